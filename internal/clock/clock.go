@@ -1,0 +1,64 @@
+// Package clock owns time as Reparto stores and speaks it: milliseconds, read
+// from one clock that tests control.
+package clock
+
+import (
+	"database/sql/driver"
+	"errors"
+	"time"
+)
+
+// Time is an instant in Unix milliseconds. Zero means "none".
+type Time int64
+
+// Forever is later than any time that can be written as text.
+const Forever Time = 1 << 50
+
+// Clock tells the time.
+type Clock func() Time
+
+// System is the machine's clock.
+func System() Time { return Of(time.Now()) }
+
+// Of converts t. Anything up to 1970 becomes the earliest Time, not "none".
+func Of(t time.Time) Time { return Time(max(t.UnixMilli(), 1)) }
+
+// Parse reads an RFC 3339 time with any offset.
+func Parse(text []byte) (Time, error) {
+	var t time.Time
+	if t.UnmarshalText(text) != nil {
+		return 0, errors.New("expected an RFC 3339 time with its offset, such as 2027-03-15T14:00:00+01:00")
+	}
+	return Of(t), nil
+}
+
+// Add returns t moved by d.
+func (t Time) Add(d time.Duration) Time { return t + Time(d.Milliseconds()) }
+
+// Sub returns how long after u t is.
+func (t Time) Sub(u Time) time.Duration { return time.Duration(t-u) * time.Millisecond }
+
+// UTC returns t as a time.Time.
+func (t Time) UTC() time.Time { return time.UnixMilli(int64(t)).UTC() }
+
+const layout = "2006-01-02T15:04:05.000Z"
+
+func (t Time) String() string { return t.UTC().Format(layout) }
+
+// MarshalText writes t in UTC with milliseconds.
+func (t Time) MarshalText() ([]byte, error) { return t.UTC().AppendFormat(nil, layout), nil }
+
+// UnmarshalText is Parse.
+func (t *Time) UnmarshalText(text []byte) (err error) {
+	*t, err = Parse(text)
+	return err
+}
+
+// Value stores t as a number.
+func (t Time) Value() (driver.Value, error) { return int64(t), nil }
+
+// Seconds is a duration as the API gives it.
+type Seconds int
+
+// Duration converts s.
+func (s Seconds) Duration() time.Duration { return time.Duration(s) * time.Second }

@@ -1,0 +1,148 @@
+// Package settings owns what the company can change while the server runs.
+package settings
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+	_ "time/tzdata" // a small VM may have no zone files
+
+	"golang.org/x/text/currency"
+	"golang.org/x/text/language"
+
+	"reparto/internal/clock"
+	"reparto/internal/db"
+	"reparto/internal/fault"
+	"reparto/internal/place"
+)
+
+// Settings is every setting. Only those that were changed are stored.
+type Settings struct {
+	OfferTTL       clock.Seconds `json:"offer_ttl_s" required:"false" minimum:"1" maximum:"86400" doc:"The lease: how long a driver has to answer"`
+	OfferLead      clock.Seconds `json:"offer_lead_s" required:"false" minimum:"0" maximum:"86400" doc:"How long before it is ready an order is first offered"`
+	OfferPause     clock.Seconds `json:"offer_pause_s" required:"false" minimum:"1" maximum:"86400" doc:"The wait before an order that every candidate refused goes round again"`
+	OfferRadius    float64       `json:"offer_radius_m" required:"false" minimum:"1" maximum:"20100000" doc:"A driver farther than this from the pickup is no candidate"`
+	PositionMaxAge clock.Seconds `json:"position_max_age_s" required:"false" minimum:"1" maximum:"86400" doc:"A driver silent for longer is no candidate"`
+	ShiftMax       clock.Seconds `json:"shift_max_s" required:"false" minimum:"1" maximum:"604800" doc:"A shift with no planned end closes itself after this, flagged"`
+	Depot          *place.Place  `json:"depot,omitempty" doc:"Where parcels are handed in; null removes it"`
+	Timezone       string        `json:"timezone" required:"false" maxLength:"64" doc:"An IANA name; sets the working day"`
+	Country        string        `json:"country" required:"false" minLength:"2" maxLength:"2" doc:"ISO 3166 code"`
+	Currency       string        `json:"currency" required:"false" minLength:"3" maxLength:"3" doc:"ISO 4217 code"`
+
+	location *time.Location
+}
+
+func defaults() Settings {
+	return Settings{
+		OfferTTL: 30, OfferLead: 600, OfferPause: 30, OfferRadius: 25000,
+		PositionMaxAge: 120, ShiftMax: 50400,
+		Timezone: "Europe/Madrid", Country: "ES", Currency: "EUR",
+	}
+}
+
+// Day returns the bounds of the company's working day that holds t.
+func (s *Settings) Day(t clock.Time) (first, last clock.Time) {
+	y, m, d := t.UTC().In(s.location).Date()
+	return clock.Of(time.Date(y, m, d, 0, 0, 0, 0, s.location)), clock.Of(time.Date(y, m, d+1, 0, 0, 0, 0, s.location)) - 1
+}
+
+// FreshSince returns the oldest last_seen that still counts as present at now.
+func (s *Settings) FreshSince(now clock.Time) clock.Time {
+	return now.Add(-s.PositionMaxAge.Duration())
+}
+
+// Changes maps the names of settings to their new values. A null restores the default.
+type Changes map[string]json.RawMessage
+
+// settings returns the defaults with the changes applied.
+func (c Changes) settings() (*Settings, error) {
+	s := defaults()
+	text, err := json.Marshal(c)
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(text, &s); err != nil {
+		return nil, fault.Invalid("body", "%v", err)
+	}
+	if s.location, err = time.LoadLocation(s.Timezone); err != nil || s.Timezone == "" || s.Timezone == "Local" {
+		return nil, fault.Invalid("timezone", "give an IANA time zone, such as Europe/Madrid")
+	}
+	if region, err := language.ParseRegion(s.Country); err != nil || !region.IsCountry() {
+		return nil, fault.Invalid("country", "give a two-letter country code, such as ES")
+	}
+	if _, err := currency.ParseISO(s.Currency); err != nil {
+		return nil, fault.Invalid("currency", "give a three-letter currency code, such as EUR")
+	}
+	s.Country, s.Currency = strings.ToUpper(s.Country), strings.ToUpper(s.Currency)
+	if s.Depot != nil {
+		err = s.Depot.Check("depot")
+	}
+	return &s, err
+}
+
+// Store keeps the settings in the database, and the current ones in memory.
+type Store struct {
+	db      *db.DB
+	current atomic.Pointer[Settings]
+	mu      sync.Mutex // held from reading the table to publishing what was read
+}
+
+// Open loads the settings.
+func Open(ctx context.Context, d *db.DB) (*Store, error) {
+	s := &Store{db: d}
+	return s, s.Refresh(ctx)
+}
+
+// Get returns the current settings, which the caller must not change.
+func (s *Store) Get() *Settings { return s.current.Load() }
+
+// Refresh reads the settings again.
+func (s *Store) Refresh(ctx context.Context) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	loaded, err := load(s.db.Reader(ctx), nil)
+	if err == nil {
+		s.current.Store(loaded)
+	}
+	return err
+}
+
+// Change applies all of the changes or none.
+func (s *Store) Change(ctx context.Context, changes Changes) (*Settings, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	err := s.db.Write(ctx, func(tx *db.Tx) error {
+		changed, err := load(tx, changes)
+		if err != nil {
+			return err
+		}
+		for name, value := range changes {
+			err := tx.Exec(`INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2`,
+				name, db.JSON(&value))
+			if err != nil {
+				return err
+			}
+		}
+		tx.AfterCommit(func() { s.current.Store(changed) })
+		return nil
+	})
+	return s.Get(), err
+}
+
+func load(tx *db.Tx, changes Changes) (*Settings, error) {
+	stored := Changes{}
+	var name, value string
+	err := tx.Each([]any{&name, &value}, func() error {
+		stored[name] = json.RawMessage(value)
+		return nil
+	}, `SELECT name, value FROM settings`)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(stored, changes)
+	return stored.settings()
+}

@@ -1,0 +1,234 @@
+-- The whole schema, for SQLite and Postgres alike. River adds its own tables.
+--
+-- Only types that mean the same on both are used. Ids are made in Go. A time is
+-- Unix milliseconds, and 0 means "none", because the two sort NULL differently.
+-- A column marked JSON holds a value that no query looks into.
+
+-- internal/db ----------------------------------------------------------------
+
+CREATE TABLE identity (
+    id     TEXT PRIMARY KEY,
+    format BIGINT NOT NULL
+);
+
+CREATE TABLE counters (
+    name  TEXT PRIMARY KEY,
+    value BIGINT NOT NULL
+);
+
+-- internal/settings ----------------------------------------------------------
+
+CREATE TABLE settings (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL -- JSON
+);
+
+-- internal/once --------------------------------------------------------------
+
+CREATE TABLE answers (
+    caller      TEXT NOT NULL,
+    key         TEXT NOT NULL,
+    fingerprint BYTEA NOT NULL,
+    answer      TEXT NOT NULL, -- JSON
+    created_at  BIGINT NOT NULL,
+    PRIMARY KEY (caller, key)
+);
+CREATE INDEX answers_by_age ON answers (created_at);
+
+-- dispatch/fleet -------------------------------------------------------------
+
+CREATE TABLE drivers (
+    id           TEXT PRIMARY KEY,
+    slot         BIGINT NOT NULL UNIQUE, -- the driver's number in the index and in history
+    version      BIGINT NOT NULL,
+    name         TEXT NOT NULL,
+    vehicle      TEXT NOT NULL,
+    capacity     BIGINT NOT NULL,
+    held         BIGINT NOT NULL CHECK (held >= 0),
+    on_shift     BOOLEAN NOT NULL,
+    shift_start  BIGINT NOT NULL, -- of the latest shift
+    shift_end    BIGINT NOT NULL,
+    created_at   BIGINT NOT NULL
+);
+
+CREATE TABLE shifts (
+    id           TEXT PRIMARY KEY,
+    driver_id    TEXT NOT NULL REFERENCES drivers (id),
+    started_at   BIGINT NOT NULL,
+    ends_at      BIGINT NOT NULL, -- planned
+    ended_at     BIGINT NOT NULL,
+    forgotten    BOOLEAN NOT NULL,
+    corrections  TEXT NOT NULL -- JSON
+);
+CREATE INDEX shifts_by_driver ON shifts (driver_id, started_at);
+CREATE UNIQUE INDEX one_open_shift ON shifts (driver_id) WHERE ended_at = 0;
+CREATE INDEX open_shifts_by_end ON shifts (ends_at, started_at) WHERE ended_at = 0;
+
+CREATE TABLE enrolments (
+    id         TEXT PRIMARY KEY,
+    hash       BYTEA NOT NULL UNIQUE,
+    driver_id  TEXT NOT NULL REFERENCES drivers (id),
+    expires_at BIGINT NOT NULL,
+    used_at    BIGINT NOT NULL
+);
+CREATE INDEX enrolments_by_driver ON enrolments (driver_id);
+
+-- internal/auth --------------------------------------------------------------
+
+CREATE TABLE merchants (
+    id   TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    fold TEXT NOT NULL UNIQUE -- the name in lower case
+);
+
+CREATE TABLE keys (
+    id          TEXT PRIMARY KEY,
+    hash        BYTEA NOT NULL UNIQUE,
+    role        TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    merchant_id TEXT REFERENCES merchants (id),
+    driver_id   TEXT REFERENCES drivers (id),
+    created_at  BIGINT NOT NULL,
+    revoked_at  BIGINT NOT NULL
+);
+CREATE INDEX keys_by_driver ON keys (driver_id, id);
+
+-- dispatch -------------------------------------------------------------------
+
+CREATE TABLE orders (
+    id             TEXT PRIMARY KEY,
+    version        BIGINT NOT NULL,
+    reference      TEXT NOT NULL,
+    merchant_id    TEXT REFERENCES merchants (id),
+    state          TEXT NOT NULL,
+    dispatch       TEXT NOT NULL,
+    driver_id      TEXT REFERENCES drivers (id),
+    custody        TEXT NOT NULL,
+    pickup         TEXT NOT NULL, -- JSON
+    dropoff        TEXT NOT NULL, -- JSON
+    handed_in_at   TEXT NOT NULL, -- JSON
+    parcels        BIGINT NOT NULL,
+    attempts       BIGINT NOT NULL,
+    cash_due       BIGINT NOT NULL,
+    cash_collected BIGINT,
+    receiver_name  TEXT NOT NULL,
+    attention      TEXT NOT NULL, -- JSON
+    refusals       TEXT NOT NULL, -- JSON
+    ready_at       BIGINT NOT NULL,
+    events         BIGINT NOT NULL, -- how many it has
+    created_at     BIGINT NOT NULL,
+    updated_at     BIGINT NOT NULL,
+    CHECK ((driver_id IS NULL) = (state IN ('pending', 'offered', 'cancelled')))
+);
+CREATE INDEX orders_by_state ON orders (state, id);
+CREATE INDEX orders_by_reference ON orders (reference, id);
+CREATE INDEX orders_by_update ON orders (updated_at, id);
+CREATE INDEX orders_by_merchant ON orders (merchant_id, id) WHERE merchant_id IS NOT NULL;
+CREATE INDEX orders_by_driver ON orders (driver_id, state) WHERE driver_id IS NOT NULL;
+CREATE INDEX orders_waiting ON orders (dispatch, state, ready_at) WHERE state = 'pending';
+CREATE INDEX orders_flagged ON orders (id) WHERE attention <> '[]';
+
+CREATE TABLE offers (
+    id         TEXT PRIMARY KEY,
+    version    BIGINT NOT NULL,
+    state      TEXT NOT NULL,
+    driver_id  TEXT NOT NULL REFERENCES drivers (id),
+    order_ids  TEXT NOT NULL, -- JSON
+    stops      TEXT NOT NULL, -- JSON
+    created_at BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL
+);
+CREATE UNIQUE INDEX one_open_offer_per_driver ON offers (driver_id) WHERE state = 'offered';
+
+-- A row exists while its offer is open, so the key allows one open offer per order.
+CREATE TABLE leases (
+    order_id  TEXT PRIMARY KEY REFERENCES orders (id),
+    offer_id  TEXT NOT NULL REFERENCES offers (id),
+    driver_id TEXT NOT NULL
+);
+
+CREATE TABLE stops (
+    order_id  TEXT NOT NULL REFERENCES orders (id),
+    kind      TEXT NOT NULL,
+    driver_id TEXT NOT NULL REFERENCES drivers (id),
+    position  BIGINT NOT NULL,
+    PRIMARY KEY (order_id, kind)
+);
+CREATE INDEX stops_by_driver ON stops (driver_id, position);
+
+CREATE TABLE events (
+    order_id    TEXT NOT NULL REFERENCES orders (id),
+    seq         BIGINT NOT NULL,
+    type        TEXT NOT NULL,
+    at          BIGINT NOT NULL,
+    occurred_at BIGINT NOT NULL,
+    actor       TEXT NOT NULL,
+    driver_id   TEXT NOT NULL,
+    offer_id    TEXT NOT NULL,
+    data        TEXT NOT NULL, -- JSON
+    PRIMARY KEY (order_id, seq)
+);
+
+-- photos ---------------------------------------------------------------------
+
+CREATE TABLE photos (
+    id           TEXT PRIMARY KEY,
+    order_id     TEXT NOT NULL REFERENCES orders (id),
+    sha256       TEXT NOT NULL,
+    state        TEXT NOT NULL,
+    cause        TEXT NOT NULL,
+    received_at  BIGINT NOT NULL,
+    processed_at BIGINT NOT NULL,
+    UNIQUE (order_id, sha256)
+);
+CREATE INDEX photos_unfinished ON photos (state, received_at) WHERE state <> 'ready';
+
+-- queue ----------------------------------------------------------------------
+
+CREATE TABLE queues (
+    name    TEXT PRIMARY KEY,
+    workers BIGINT NOT NULL,
+    paused  BOOLEAN NOT NULL
+);
+
+-- One row per process that works jobs. A beat that stops changing marks a crash.
+CREATE TABLE processes (
+    id   TEXT PRIMARY KEY,
+    beat BIGINT NOT NULL
+);
+
+-- geo/track ------------------------------------------------------------------
+
+-- One row per group commit, until it is compacted into a segment.
+CREATE TABLE track_log (
+    id   BIGINT PRIMARY KEY,
+    data BYTEA NOT NULL
+);
+
+CREATE TABLE track_segments (
+    id       BIGINT PRIMARY KEY, -- the segment's number, shifted left to make room for a slot
+    first_at BIGINT NOT NULL,
+    last_at  BIGINT NOT NULL
+);
+
+-- One driver's fixes in one segment. Ids only grow, so compaction only appends.
+CREATE TABLE track_chunks (
+    id   BIGINT PRIMARY KEY, -- the segment's id plus the driver's slot
+    data BYTEA NOT NULL
+);
+
+-- Every live position as of a row of the log; a restart replays the log after it.
+CREATE TABLE track_snapshots (
+    log_id BIGINT NOT NULL,
+    part   BIGINT NOT NULL,
+    data   BYTEA NOT NULL,
+    PRIMARY KEY (log_id, part)
+);
+
+-- Fixes that are already hidden and are about to be erased.
+CREATE TABLE track_erasures (
+    id      TEXT PRIMARY KEY,
+    slot    BIGINT NOT NULL,
+    from_at BIGINT NOT NULL,
+    to_at   BIGINT NOT NULL
+);
