@@ -1,0 +1,135 @@
+// Package photos owns delivery photos: it receives them, shrinks them in the
+// background, stores them and serves them. Who may do so is for its caller to decide.
+//
+// A photo's row is the truth. Files reach the disk before the row that speaks
+// of them, so a crash may leave a stray file but never a row without one.
+package photos
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+
+	"reparto/internal/clock"
+	"reparto/internal/db"
+	"reparto/internal/fault"
+	"reparto/internal/ids"
+	"reparto/queue"
+)
+
+// QueueName names the queue that shrinks photos.
+const QueueName = "photos"
+
+// ID identifies a photo.
+type ID string
+
+// State says whether a photo can be seen yet.
+type State string
+
+// The states of a photo.
+const (
+	Pending State = "pending"
+	Ready   State = "ready"
+	Failed  State = "failed"
+)
+
+// Size names one of the two copies of a ready photo.
+type Size string
+
+// The sizes that are served.
+const (
+	Image     Size = "image"
+	Thumbnail Size = "thumbnail"
+)
+
+// Photo is the record of an upload.
+type Photo struct {
+	ID          ID         `json:"id"`
+	Order       ids.Order  `json:"order_id"`
+	State       State      `json:"state" enum:"pending,ready,failed"`
+	ReceivedAt  clock.Time `json:"received_at"`
+	ProcessedAt clock.Time `json:"processed_at,omitempty"`
+	Cause       string     `json:"cause,omitempty" doc:"Why it failed"`
+	SHA256      string     `json:"sha256" doc:"Of the uploaded bytes, in hexadecimal"`
+}
+
+const columns = `id, order_id, state, received_at, processed_at, cause, sha256`
+
+func fields(p *Photo) []any {
+	return []any{&p.ID, &p.Order, &p.State, &p.ReceivedAt, &p.ProcessedAt, &p.Cause, &p.SHA256}
+}
+
+// Store keeps the photos of one database.
+type Store struct {
+	db    *db.DB
+	files folder
+	jobs  *queue.Jobs[job]
+	now   clock.Clock
+}
+
+// Open takes dir for the database's photos, and registers their worker with q.
+func Open(_ context.Context, d *db.DB, q *queue.Queue, dir string, now clock.Clock) (*Store, error) {
+	files, err := openFolder(dir, d.ID())
+	if err != nil {
+		return nil, fmt.Errorf("open the photo folder: %w", err)
+	}
+	s := &Store{db: d, files: files, now: now}
+	s.jobs, err = queue.Register(q, queue.Spec[job]{
+		Name: QueueName,
+		// Half the cores, so that a backlog leaves room for dispatch.
+		Workers: min(max(runtime.GOMAXPROCS(0)/2, 1), 8),
+		Work:    s.process,
+		GiveUp:  s.fail,
+		Tally:   tally,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Get reads a photo's record.
+func (s *Store) Get(ctx context.Context, id ID) (Photo, error) {
+	p, err := db.One(s.db.Reader(ctx), fields, `SELECT `+columns+` FROM photos WHERE id = $1`, id)
+	return p, db.Found(err, "photo")
+}
+
+// Of lists each order's photos, oldest first. An order without any has no entry.
+func Of(tx *db.Tx, orders []ids.Order) (map[ids.Order][]Photo, error) {
+	var args db.Args
+	query := `SELECT ` + columns + ` FROM photos WHERE ` + db.In(tx, "order_id", &args, orders) + ` ORDER BY received_at, id`
+	all, err := db.All(tx, fields, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	byOrder := map[ids.Order][]Photo{}
+	for _, p := range all {
+		byOrder[p.Order] = append(byOrder[p.Order], p)
+	}
+	return byOrder, nil
+}
+
+// Read opens a copy of a ready photo. It is always a JPEG, and never changes.
+func (s *Store) Read(_ context.Context, p Photo, size Size) (io.ReadSeekCloser, error) {
+	switch {
+	case size != Image && size != Thumbnail:
+		return nil, fault.Invalid("size", "must be %s or %s", Image, Thumbnail)
+	case p.State == Failed:
+		return nil, fault.Conflict("photo_failed", "this photo could not be processed (%s); take it again", p.Cause)
+	case p.State != Ready:
+		return nil, fault.Conflict("photo_pending", "this photo is stored, but not yet processed; ask again shortly")
+	}
+	file, err := s.files.open(copyName(p.ID, size))
+	if err != nil {
+		return nil, fmt.Errorf("read a photo: %w", err)
+	}
+	return file, nil
+}
+
+func tally(tx *db.Tx) (t queue.Tally, err error) {
+	err = tx.Scan([]any{&t.Unfinished, &t.Failed}, `
+		SELECT count(*) FILTER (WHERE state = 'pending'), count(*) FILTER (WHERE state = 'failed')
+		FROM photos WHERE state <> 'ready'`)
+	return t, err
+}
