@@ -44,10 +44,11 @@ CREATE TABLE drivers (
     name         TEXT NOT NULL,
     vehicle      TEXT NOT NULL,
     capacity     BIGINT NOT NULL,
-    held         BIGINT NOT NULL CHECK (held >= 0),
+    held         BIGINT NOT NULL CHECK (held >= 0), -- orders
+    stops        TEXT NOT NULL, -- JSON, in driving order
     on_shift     BOOLEAN NOT NULL,
     shift_start  BIGINT NOT NULL, -- of the latest shift
-    shift_end    BIGINT NOT NULL,
+    shift_end    BIGINT NOT NULL, -- planned, while it is open
     created_at   BIGINT NOT NULL
 );
 
@@ -143,18 +144,8 @@ CREATE UNIQUE INDEX one_open_offer_per_driver ON offers (driver_id) WHERE state 
 -- A row exists while its offer is open, so the key allows one open offer per order.
 CREATE TABLE leases (
     order_id  TEXT PRIMARY KEY REFERENCES orders (id),
-    offer_id  TEXT NOT NULL REFERENCES offers (id),
-    driver_id TEXT NOT NULL
+    offer_id  TEXT NOT NULL REFERENCES offers (id)
 );
-
-CREATE TABLE stops (
-    order_id  TEXT NOT NULL REFERENCES orders (id),
-    kind      TEXT NOT NULL,
-    driver_id TEXT NOT NULL REFERENCES drivers (id),
-    position  BIGINT NOT NULL,
-    PRIMARY KEY (order_id, kind)
-);
-CREATE INDEX stops_by_driver ON stops (driver_id, position);
 
 CREATE TABLE events (
     order_id    TEXT NOT NULL REFERENCES orders (id),
@@ -173,7 +164,7 @@ CREATE TABLE events (
 
 CREATE TABLE photos (
     id           TEXT PRIMARY KEY,
-    order_id     TEXT NOT NULL REFERENCES orders (id),
+    order_id     TEXT NOT NULL,
     sha256       TEXT NOT NULL,
     state        TEXT NOT NULL,
     cause        TEXT NOT NULL,
@@ -187,14 +178,20 @@ CREATE INDEX photos_unfinished ON photos (state, received_at) WHERE state <> 're
 
 CREATE TABLE queues (
     name    TEXT PRIMARY KEY,
-    workers BIGINT NOT NULL,
+    workers BIGINT NOT NULL, -- 0 means the feature's default
     paused  BOOLEAN NOT NULL
 );
 
--- One row per process that works jobs. A beat that stops changing marks a crash.
+-- One row per process that works jobs. A beat that stops while it holds one marks a crash.
 CREATE TABLE processes (
     id   TEXT PRIMARY KEY,
     beat BIGINT NOT NULL
+);
+
+-- Jobs that were started alone, after several crashes, and have not returned.
+CREATE TABLE suspects (
+    job_id BIGINT PRIMARY KEY,
+    starts BIGINT NOT NULL
 );
 
 -- geo/track ------------------------------------------------------------------
@@ -210,6 +207,7 @@ CREATE TABLE track_segments (
     first_at BIGINT NOT NULL,
     last_at  BIGINT NOT NULL
 );
+CREATE INDEX track_segments_by_time ON track_segments (last_at, first_at, id);
 
 -- One driver's fixes in one segment. Ids only grow, so compaction only appends.
 CREATE TABLE track_chunks (
@@ -218,11 +216,10 @@ CREATE TABLE track_chunks (
 );
 
 -- Every live position as of a row of the log; a restart replays the log after it.
-CREATE TABLE track_snapshots (
+CREATE TABLE track_snapshot (
+    part   BIGINT PRIMARY KEY,
     log_id BIGINT NOT NULL,
-    part   BIGINT NOT NULL,
-    data   BYTEA NOT NULL,
-    PRIMARY KEY (log_id, part)
+    data   BYTEA NOT NULL
 );
 
 -- Fixes that are already hidden and are about to be erased.

@@ -3,6 +3,7 @@
 package clock
 
 import (
+	"bytes"
 	"database/sql/driver"
 	"errors"
 	"time"
@@ -56,6 +57,14 @@ func (t *Time) UnmarshalText(text []byte) (err error) {
 
 // Value stores t as a number.
 func (t Time) Value() (driver.Value, error) { return int64(t), nil }
+
+// Param is a time in a URL's query, where the "+" of an offset arrives as a space unless it was escaped.
+type Param struct{ Time }
+
+// UnmarshalText is Parse.
+func (p *Param) UnmarshalText(text []byte) error {
+	return p.Time.UnmarshalText(bytes.Replace(text, []byte(" "), []byte("+"), 1))
+}
 
 // Seconds is a duration as the API gives it.
 type Seconds int

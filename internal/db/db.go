@@ -107,6 +107,14 @@ func (d *DB) Close() error { return errors.Join(d.reader.Close(), d.writer.Close
 // Postgres reports whether this is Postgres rather than SQLite.
 func (d *DB) Postgres() bool { return d.config.URL != "" }
 
+// Kind names the database for people.
+func (d *DB) Kind() string {
+	if d.Postgres() {
+		return "Postgres"
+	}
+	return "SQLite"
+}
+
 // URL is the address of Postgres. It may hold a password.
 func (d *DB) URL() string { return d.config.URL }
 

@@ -98,6 +98,9 @@ func Marks(n int) string {
 
 // In returns a condition that a text column is one of values, passed as one argument.
 func In[ID ~string](tx *Tx, column string, args *Args, values []ID) string {
+	if len(values) == 1 {
+		return column + " = " + args.Add(values[0])
+	}
 	if tx.postgres {
 		texts := make([]string, len(values))
 		for i, v := range values {

@@ -45,6 +45,21 @@ func (d *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 	}
 }
 
+// Drain repeats a statement that changes a few rows until it changes none, each
+// time in its own transaction, so that other writes go on.
+func (d *DB) Drain(ctx context.Context, query string, args ...any) error {
+	for changed := int64(1); changed > 0; {
+		err := d.Write(ctx, func(tx *Tx) (err error) {
+			changed, err = tx.Count(query, args...)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Read runs fn on one consistent view of the database.
 func (d *DB) Read(ctx context.Context, fn func(*Tx) error) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)

@@ -132,18 +132,9 @@ func claim(tx *db.Tx, r Request, a any) (repeat bool, err error) {
 	return true, db.JSON(a).Scan(text)
 }
 
-// Prune deletes answers past their lifetime, a few at a time so that other writes go on.
+// Prune deletes answers past their lifetime.
 func Prune(ctx context.Context, d *db.DB, now clock.Time) error {
-	for deleted := int64(1); deleted > 0; {
-		err := d.Write(ctx, func(tx *db.Tx) (err error) {
-			deleted, err = tx.Count(`
-				DELETE FROM answers WHERE created_at < $1
-				AND (caller, key) IN (SELECT caller, key FROM answers WHERE created_at < $1 LIMIT 500)`, now.Add(-Lifetime))
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return d.Drain(ctx, `
+		DELETE FROM answers WHERE created_at < $1
+		AND (caller, key) IN (SELECT caller, key FROM answers WHERE created_at < $1 LIMIT 500)`, now.Add(-Lifetime))
 }

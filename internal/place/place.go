@@ -2,6 +2,9 @@
 package place
 
 import (
+	"encoding/json"
+	"maps"
+
 	"reparto/internal/clock"
 	"reparto/internal/fault"
 )
@@ -9,8 +12,8 @@ import (
 // Place is a pickup, a drop-off or the depot. The coordinates are pointers so
 // that a missing one can never be read as 0.
 type Place struct {
-	Lat     *float64   `json:"lat" nullable:"false" minimum:"-90" maximum:"90"`
-	Lon     *float64   `json:"lon" nullable:"false" minimum:"-180" maximum:"180"`
+	Lat     *float64   `json:"lat,omitempty" minimum:"-90" maximum:"90"`
+	Lon     *float64   `json:"lon,omitempty" minimum:"-180" maximum:"180"`
 	Address string     `json:"address,omitempty" maxLength:"500"`
 	Name    string     `json:"name,omitempty" maxLength:"200"`
 	Phone   string     `json:"phone,omitempty" maxLength:"40"`
@@ -32,8 +35,26 @@ func (p Place) Check(field string) error {
 	return nil
 }
 
-// Anonymous leaves out who is there.
-func (p Place) Anonymous() Place {
-	p.Name, p.Phone, p.Notes = "", "", ""
-	return p
+// Patch holds the fields of a place that are to change. A null removes one.
+type Patch map[string]json.RawMessage
+
+// Apply returns p with the changes made.
+func (patch Patch) Apply(p Place, field string) (patched Place, err error) {
+	var merged Patch
+	if err := convert(p, &merged); err != nil {
+		return p, err
+	}
+	maps.Copy(merged, patch)
+	if err := convert(merged, &patched); err != nil {
+		return p, fault.Invalid(field, "%v", err)
+	}
+	return patched, patched.Check(field)
+}
+
+func convert(from, to any) error {
+	text, err := json.Marshal(from)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, to)
 }
