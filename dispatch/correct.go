@@ -1,0 +1,64 @@
+package dispatch
+
+import (
+	"context"
+	"strings"
+
+	"reparto/internal/auth"
+	"reparto/internal/db"
+	"reparto/internal/fault"
+	"reparto/internal/ids"
+)
+
+// Correction takes back a mis-tap.
+type Correction struct {
+	State  State  `json:"state" enum:"pending,accepted,picked_up,failed" doc:"The state that the order is really in"`
+	Reason string `json:"reason" minLength:"1" maxLength:"500"`
+	Force  bool   `json:"force,omitempty" doc:"Go past the driver's capacity; this is logged"`
+}
+
+// Correct puts an order back in an earlier state, as a new event. Nothing is erased.
+func (d *Desk) Correct(ctx context.Context, caller auth.Caller, id ids.Order, r Correction) (*Order, error) {
+	if strings.TrimSpace(r.Reason) == "" {
+		return nil, fault.Invalid("reason", "say what went wrong")
+	}
+	// The driver's open offer may no longer fit, so it must be locked too.
+	seen, err := readAnyOrder(d.db.Reader(ctx), id)
+	if err != nil {
+		return nil, err
+	}
+	return d.changeOrderFor(ctx, caller, id, seen.Driver, func(c *change, o *Order) error {
+		if o.Driver != seen.Driver {
+			return fault.Conflict("version_mismatch", "the order has just changed hands; read it again")
+		}
+		was := with(with(Details{"state": o.State}, "cash_collected", o.CashCollected), "receiver_name", o.ReceiverName)
+		e := Event{Type: OrderCorrected, Data: Details{"reason": r.Reason, "state": r.State, "was": was}}
+		if err := c.takeBack(o, r.State); err != nil {
+			return err
+		}
+		if o.Driver == "" {
+			return c.move(o, r.State, "", e)
+		}
+		return c.give(o, r.State, o.Driver, r.Force, e)
+	})
+}
+
+// takeBack undoes what the order's last step recorded.
+func (c *change) takeBack(o *Order, to State) (err error) {
+	switch o.State {
+	case Failed:
+		o.Attempts--
+	case Delivered:
+		o.Custody, o.CashCollected, o.ReceiverName = WithDriver, nil, ""
+		c.flag(o, CashMismatch, false)
+		if to == Failed {
+			o.Attempts++
+		}
+	case Returned:
+		var data struct{ From Custody }
+		err = c.tx.Scan([]any{db.JSON(&data)}, `SELECT data FROM events WHERE order_id = $1 AND type = $2 ORDER BY seq DESC LIMIT 1`, o.ID, OrderReturned)
+		o.Custody = data.From
+	default:
+	}
+	return err
+}

@@ -1,0 +1,67 @@
+package dispatch
+
+import (
+	"cmp"
+	"context"
+
+	"reparto/internal/auth"
+	"reparto/internal/db"
+	"reparto/internal/fault"
+	"reparto/internal/ids"
+	"reparto/internal/once"
+	"reparto/internal/place"
+	"reparto/photos"
+)
+
+// NewOrder asks for an order.
+type NewOrder struct {
+	Reference string       `json:"reference,omitempty" maxLength:"200" doc:"The sender's own name for the order; it need not be unique"`
+	Pickup    place.Place  `json:"pickup"`
+	Dropoff   place.Place  `json:"dropoff"`
+	Dispatch  Mode         `json:"dispatch,omitempty" enum:"auto,manual" doc:"By default auto. A manual order is never offered unasked"`
+	CashDue   Money        `json:"cash_due,omitempty" minimum:"0" maximum:"1000000000000"`
+	Parcels   int          `json:"parcels,omitempty" minimum:"1" maximum:"1000" doc:"By default 1"`
+	Merchant  ids.Merchant `json:"merchant_id,omitempty" maxLength:"100" doc:"For staff: whose order it is"`
+}
+
+// Create adds a pending order.
+func (d *Desk) Create(ctx context.Context, caller auth.Caller, n NewOrder) (*Order, error) {
+	if err := cmp.Or(n.Pickup.Check("pickup"), n.Dropoff.Check("dropoff")); err != nil {
+		return nil, err
+	}
+	return once.Write(ctx, d.db, func(tx *db.Tx) (*Order, error) {
+		merchant, err := merchantFor(tx, caller, n.Merchant)
+		if err != nil {
+			return nil, err
+		}
+		c := d.begin(tx, caller)
+		c.now = d.clock()
+		o := &Order{
+			ID: ids.New[ids.Order]("ord"), Reference: n.Reference, State: Pending, Version: 1,
+			Dispatch: cmp.Or(n.Dispatch, Auto), Merchant: merchant, Custody: WithSender,
+			Pickup: n.Pickup, Dropoff: n.Dropoff, Parcels: cmp.Or(n.Parcels, 1), CashDue: n.CashDue,
+			Attention: []Flag{}, Photos: []photos.Photo{}, CreatedAt: c.now, readyAt: max(c.now, n.Pickup.After),
+		}
+		c.log(o, Event{Type: OrderCreated})
+		fields := o.fields()
+		if err := tx.Exec(`INSERT INTO orders (`+orderColumns+`) VALUES (`+db.Marks(len(fields))+`)`, fields...); err != nil {
+			return nil, err
+		}
+		if o.Dispatch == Auto {
+			tx.AfterCommit(d.wake.Ring)
+		}
+		return o, c.saveEvents()
+	})
+}
+
+func merchantFor(tx *db.Tx, caller auth.Caller, named ids.Merchant) (ids.Merchant, error) {
+	if named == "" || named == caller.Merchant {
+		return caller.Merchant, nil
+	}
+	if caller.Staff() {
+		if err := auth.MerchantExists(tx, named); fault.As(err) == nil {
+			return named, err
+		}
+	}
+	return "", fault.Invalid("merchant_id", "this names no merchant that you may send orders for")
+}

@@ -1,0 +1,80 @@
+package dispatch
+
+import (
+	"context"
+	"reflect"
+
+	"reparto/internal/auth"
+	"reparto/internal/fault"
+	"reparto/internal/ids"
+	"reparto/internal/place"
+)
+
+// Edit corrects an order. What it leaves out stays as it is.
+type Edit struct {
+	Version   int64       `json:"version" doc:"The version that you read"`
+	Reference *string     `json:"reference,omitempty" maxLength:"200"`
+	Pickup    place.Patch `json:"pickup,omitempty" doc:"The fields to change; a null removes one"`
+	Dropoff   place.Patch `json:"dropoff,omitempty" doc:"The fields to change; a null removes one"`
+	Dispatch  *Mode       `json:"dispatch,omitempty" enum:"auto,manual"`
+	CashDue   *Money      `json:"cash_due,omitempty" minimum:"0" maximum:"1000000000000"`
+	Parcels   *int        `json:"parcels,omitempty" minimum:"1" maximum:"1000"`
+}
+
+// Edit changes an order until it ends; a merchant can until it is picked up.
+// The old values go in the log. An open offer, made for the old ones, is withdrawn.
+func (d *Desk) Edit(ctx context.Context, caller auth.Caller, id ids.Order, edit Edit) (*Order, error) {
+	return d.changeOrder(ctx, caller, id, func(c *change, o *Order) error {
+		switch {
+		case o.State.ended():
+			return forbidden(o, OrderEdited)
+		case !caller.Staff() && (o.Custody != WithSender || o.State == Failed):
+			return fault.Conflict("invalid_state", "the order is under way, so only the courier's office can change it")
+		case edit.Version != o.Version:
+			return fault.Conflict("version_mismatch", "the order is now at version %d; read it again before you change it", o.Version)
+		}
+		was, err := edit.apply(o)
+		if err != nil || len(was) == 0 {
+			return err
+		}
+		if err := c.withdrawOfferOf(o, "order_edited"); err != nil {
+			return err
+		}
+		if _, moved := was["pickup"]; moved {
+			o.readyAt, o.refusals = max(o.CreatedAt, o.Pickup.After), refusals{}
+		}
+		if o.Dispatch == Manual || o.readyAt > c.now {
+			c.flag(o, Unaccepted, false)
+		}
+		c.revise(o)
+		c.log(o, Event{Type: OrderEdited, Data: Details{"was": was}})
+		c.tx.AfterCommit(d.wake.Ring)
+		return o.update(c.tx, contentColumns, o.content())
+	})
+}
+
+// apply returns the old values of what it changed.
+func (edit Edit) apply(o *Order) (Details, error) {
+	pickup, err := edit.Pickup.Apply(o.Pickup, "pickup")
+	if err != nil {
+		return nil, err
+	}
+	dropoff, err := edit.Dropoff.Apply(o.Dropoff, "dropoff")
+	if err != nil {
+		return nil, err
+	}
+	was := Details{}
+	replace(was, "reference", &o.Reference, edit.Reference)
+	replace(was, "pickup", &o.Pickup, &pickup)
+	replace(was, "dropoff", &o.Dropoff, &dropoff)
+	replace(was, "dispatch", &o.Dispatch, edit.Dispatch)
+	replace(was, "cash_due", &o.CashDue, edit.CashDue)
+	replace(was, "parcels", &o.Parcels, edit.Parcels)
+	return was, nil
+}
+
+func replace[T any](was Details, name string, field, value *T) {
+	if value != nil && !reflect.DeepEqual(field, value) {
+		was[name], *field = *field, *value
+	}
+}

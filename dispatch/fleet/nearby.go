@@ -1,0 +1,30 @@
+package fleet
+
+import (
+	"reparto/geo"
+	"reparto/internal/ids"
+)
+
+// Neighbour is a driver who could take an order.
+type Neighbour struct {
+	Driver ids.Driver `json:"driver_id"`
+	geo.Point
+	Distance float64 `json:"distance_m"`
+}
+
+// Nearby returns the drivers who are on shift, fresh and have spare capacity,
+// nearest first. It passes over those that skip, if given, is true of.
+func (f *Fleet) Nearby(point geo.Point, radius float64, limit int, skip func(ids.Driver) bool) []Neighbour {
+	query := geo.Query{Point: point, Radius: radius, Limit: limit, FreshSince: f.settings.Get().FreshSince(f.clock())}
+	if skip != nil {
+		query.Skip = func(slot geo.Slot) bool { return skip(f.roster.members[slot].id) }
+	}
+	f.roster.mu.RLock()
+	defer f.roster.mu.RUnlock()
+	hits := f.index.Nearest(query)
+	found := make([]Neighbour, len(hits))
+	for i, hit := range hits {
+		found[i] = Neighbour{f.roster.members[hit.Slot].id, hit.Point, hit.Distance}
+	}
+	return found
+}

@@ -1,0 +1,137 @@
+package dispatch
+
+import (
+	"reparto/dispatch/fleet"
+	"reparto/geo"
+	"reparto/internal/auth"
+	"reparto/internal/clock"
+	"reparto/internal/db"
+	"reparto/internal/ids"
+	"reparto/internal/place"
+	"reparto/photos"
+)
+
+// Mode says whether an order is offered without being asked.
+type Mode string
+
+// The modes.
+const (
+	Auto   Mode = "auto"
+	Manual Mode = "manual"
+)
+
+// Custody is who has the goods. It is kept apart from the state, so that a
+// parcel in a van is never offered from the shop.
+type Custody string
+
+// Those who can have the goods.
+const (
+	WithSender    Custody = "sender"
+	WithDriver    Custody = "driver"
+	AtDepot       Custody = "depot"
+	WithRecipient Custody = "recipient"
+)
+
+// Money is an amount in the currency's minor unit.
+type Money int64
+
+// Order is goods to be taken from one place to another.
+type Order struct {
+	ID            ids.Order      `json:"id"`
+	Reference     string         `json:"reference"`
+	State         State          `json:"state" enum:"pending,offered,accepted,picked_up,delivered,failed,returned,cancelled"`
+	Version       int64          `json:"version" doc:"Grows with every change of state or content"`
+	Dispatch      Mode           `json:"dispatch" enum:"auto,manual"`
+	Merchant      ids.Merchant   `json:"merchant_id,omitempty"`
+	Driver        ids.Driver     `json:"driver_id,omitempty" doc:"Who holds the order, or held it when it ended"`
+	Custody       Custody        `json:"custody" enum:"sender,driver,depot,recipient" doc:"Who has the goods"`
+	Pickup        place.Place    `json:"pickup"`
+	Dropoff       place.Place    `json:"dropoff"`
+	HandedInAt    *place.Place   `json:"handed_in_at,omitempty" doc:"Where the next attempt collects the goods, if not at the pickup"`
+	Parcels       int            `json:"parcels"`
+	Attempts      int            `json:"attempts" doc:"How many attempts have failed"`
+	CashDue       Money          `json:"cash_due"`
+	CashCollected *Money         `json:"cash_collected,omitempty"`
+	ReceiverName  string         `json:"receiver_name,omitempty"`
+	Attention     []Flag         `json:"attention" nullable:"false" enum:"unaccepted,driver_silent,driver_off_shift,late_report,cash_mismatch" doc:"Why the order needs a person"`
+	Photos        []photos.Photo `json:"photos" nullable:"false"`
+	CreatedAt     clock.Time     `json:"created_at"`
+	UpdatedAt     clock.Time     `json:"updated_at"`
+
+	refusals refusals
+	readyAt  clock.Time
+	events   int64 // how many it has
+}
+
+// refusals are the drivers who have turned an order down in its current lap.
+type refusals struct {
+	Drivers []ids.Driver `json:"drivers,omitempty"`
+	Last    clock.Time   `json:"last,omitempty"`
+}
+
+// The columns are in two groups, because most changes write only the first.
+const (
+	progressColumns = `version, state, driver_id, custody, handed_in_at, attempts, cash_collected, receiver_name, attention, refusals, ready_at, events, updated_at`
+	contentColumns  = `reference, dispatch, pickup, dropoff, parcels, cash_due`
+	orderColumns    = `id, merchant_id, created_at, ` + progressColumns + `, ` + contentColumns
+)
+
+func (o *Order) progress() []any {
+	return []any{
+		&o.Version, &o.State, db.Null(&o.Driver), &o.Custody, db.JSON(&o.HandedInAt), &o.Attempts, &o.CashCollected,
+		&o.ReceiverName, db.JSON(&o.Attention), db.JSON(&o.refusals), &o.readyAt, &o.events, &o.UpdatedAt,
+	}
+}
+
+func (o *Order) content() []any {
+	return []any{&o.Reference, &o.Dispatch, db.JSON(&o.Pickup), db.JSON(&o.Dropoff), &o.Parcels, &o.CashDue}
+}
+
+func (o *Order) fields() []any {
+	return append(append([]any{&o.ID, db.Null(&o.Merchant), &o.CreatedAt}, o.progress()...), o.content()...)
+}
+
+func (o *Order) update(tx *db.Tx, columns string, values []any) error {
+	args := db.Args(values)
+	marks := db.Marks(len(args))
+	return tx.Exec(`UPDATE orders SET (`+columns+`) = (`+marks+`) WHERE id = `+args.Add(o.ID), args...)
+}
+
+// holder is empty unless the order counts against a driver's capacity.
+func (o *Order) holder() ids.Driver {
+	if o.State.held() {
+		return o.Driver
+	}
+	return ""
+}
+
+// place is where a stop of the order is.
+func (o *Order) place(kind fleet.StopKind) place.Place {
+	switch {
+	case kind == fleet.Dropoff:
+		return o.Dropoff
+	case o.HandedInAt != nil:
+		return *o.HandedInAt
+	default:
+		return o.Pickup
+	}
+}
+
+func (o *Order) visibleTo(caller auth.Caller) bool {
+	return caller.Staff() || caller.Merchant != "" && caller.Merchant == o.Merchant || caller.Driver != "" && caller.Driver == o.Driver
+}
+
+func pointOf(p place.Place) geo.Point { return geo.Point{Lat: *p.Lat, Lon: *p.Lon} }
+
+// addPhotos fills in the photos of orders.
+func addPhotos(tx *db.Tx, orders ...*Order) error {
+	wanted := make([]ids.Order, len(orders))
+	for i, o := range orders {
+		wanted[i] = o.ID
+	}
+	found, err := photos.Of(tx, wanted)
+	for _, o := range orders {
+		o.Photos = append([]photos.Photo{}, found[o.ID]...)
+	}
+	return err
+}

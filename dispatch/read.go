@@ -1,0 +1,99 @@
+package dispatch
+
+import (
+	"context"
+	"strings"
+
+	"reparto/internal/auth"
+	"reparto/internal/clock"
+	"reparto/internal/db"
+	"reparto/internal/fault"
+	"reparto/internal/ids"
+	"reparto/internal/page"
+)
+
+// Order returns an order to staff, its merchant or its driver.
+func (d *Desk) Order(ctx context.Context, caller auth.Caller, id ids.Order) (*Order, error) {
+	tx := d.db.Reader(ctx)
+	o, err := readOrder(tx, caller, id)
+	if err != nil {
+		return nil, err
+	}
+	return o, addPhotos(tx, o)
+}
+
+func readOrder(tx *db.Tx, caller auth.Caller, id ids.Order) (*Order, error) {
+	o, err := readAnyOrder(tx, id)
+	if err == nil && !o.visibleTo(caller) {
+		return nil, fault.NotFound("order")
+	}
+	return o, err
+}
+
+func readAnyOrder(tx *db.Tx, id ids.Order) (*Order, error) {
+	o, err := db.One(tx, (*Order).fields, `SELECT `+orderColumns+` FROM orders WHERE id = $1`, id)
+	return &o, db.Found(err, "order")
+}
+
+// readOrders reads whole orders, with their photos.
+func readOrders(tx *db.Tx, where string, args ...any) ([]*Order, error) {
+	rows, err := db.All(tx, (*Order).fields, `SELECT `+orderColumns+` FROM orders WHERE `+where, args...)
+	if err != nil {
+		return nil, err
+	}
+	orders := make([]*Order, len(rows))
+	for i := range rows {
+		orders[i] = &rows[i]
+	}
+	return orders, addPhotos(tx, orders...)
+}
+
+// Filter narrows the list of orders.
+type Filter struct {
+	State        State       `query:"state" enum:"pending,offered,accepted,picked_up,delivered,failed,returned,cancelled"`
+	Reference    string      `query:"reference" maxLength:"200" doc:"Exactly this reference"`
+	Driver       ids.Driver  `query:"driver_id" maxLength:"100"`
+	Attention    bool        `query:"attention" doc:"Only orders that need a person"`
+	UpdatedSince clock.Param `query:"updated_since" doc:"Only orders changed at or after this, in the order of their changes"`
+	page.Request
+}
+
+type orderKey struct {
+	ID      ids.Order
+	Updated int64
+}
+
+// Orders lists the orders that the caller can see, oldest first.
+func (d *Desk) Orders(ctx context.Context, caller auth.Caller, f Filter) (page.Of[*Order], error) {
+	after, err := page.After[orderKey](f.Request)
+	if err != nil {
+		return page.Of[*Order]{}, err
+	}
+	if f.Driver == "me" {
+		f.Driver = caller.Driver
+	}
+	var args db.Args
+	var where []string
+	for _, equal := range [][2]string{
+		{"merchant_id", string(caller.Merchant)}, {"driver_id", string(caller.Driver)},
+		{"state", string(f.State)}, {"reference", f.Reference}, {"driver_id", string(f.Driver)},
+	} {
+		if equal[1] != "" {
+			where = append(where, equal[0]+" = "+args.Add(equal[1]))
+		}
+	}
+	if f.Attention {
+		where = append(where, `attention <> '[]'`)
+	}
+	if f.UpdatedSince.Time != 0 {
+		where = append(where, `(updated_at, id) > (`+args.Add(max(after.Updated, int64(f.UpdatedSince.Time)))+`, `+args.Add(after.ID)+`) ORDER BY updated_at, id`)
+	} else {
+		where = append(where, `id > `+args.Add(after.ID)+` ORDER BY id`)
+	}
+	query := strings.Join(where, " AND ") + ` LIMIT ` + args.Add(f.Limit+1)
+	orders, err := readOrders(d.db.Reader(ctx), query, args...)
+	if err != nil {
+		return page.Of[*Order]{}, err
+	}
+	return page.Cut(f.Request, orders, func(o *Order) orderKey { return orderKey{o.ID, int64(o.UpdatedAt)} })
+}

@@ -1,0 +1,104 @@
+package dispatch
+
+import (
+	"context"
+	"maps"
+
+	"reparto/internal/auth"
+	"reparto/internal/clock"
+	"reparto/internal/db"
+	"reparto/internal/fault"
+	"reparto/internal/ids"
+)
+
+// Timing says when something was done, for a phone that reports it later.
+type Timing struct {
+	OccurredAt clock.Time `json:"occurred_at,omitempty" doc:"When it happened, by the sender's clock; by default now"`
+	SentAt     clock.Time `json:"sent_at,omitempty" doc:"The sender's clock at the moment of sending, to correct occurred_at by. A retry may change it"`
+}
+
+// Unstamp leaves what stays the same from one retry to the next.
+func (t *Timing) Unstamp() { t.SentAt = 0 }
+
+// Remark is the body of an action that needs nothing else.
+type Remark struct {
+	Timing
+	Reason string `json:"reason,omitempty" maxLength:"500"`
+}
+
+// reported is an event as its sender tells it.
+type reported struct {
+	Timing
+	kind EventType
+	data Details
+}
+
+func (r Remark) event(kind EventType) reported {
+	return reported{r.Timing, kind, with(nil, "reason", r.Reason)}
+}
+
+// at puts the event on the server's clock. A wrong clock must never lose a
+// delivery, so a time in the future becomes now, and is kept in the details.
+func (r reported) at(now clock.Time) Event {
+	e := Event{Type: r.kind, Data: maps.Clone(r.data)}
+	if r.OccurredAt != 0 {
+		if e.OccurredAt = min(r.OccurredAt+clock.Skew(now, r.SentAt), now); e.OccurredAt != r.OccurredAt {
+			e.Data = with(e.Data, "reported_at", r.OccurredAt)
+		}
+	}
+	return e
+}
+
+// report runs an action of an order's holder, or of someone who may act for them.
+func (d *Desk) report(ctx context.Context, caller auth.Caller, id ids.Order, r reported, fn func(*change, *Order, Event) error) (*Order, error) {
+	return d.changeOrderFor(ctx, caller, id, "", func(c *change, o *Order) error {
+		if o.visibleTo(caller) {
+			return fn(c, o, r.at(c.now))
+		}
+		held, err := everHeld(c.tx, o, caller.Driver)
+		if err != nil {
+			return err
+		}
+		if !held {
+			return fault.NotFound("order")
+		}
+		return c.reportLate(o, r.at(c.now))
+	})
+}
+
+// reportLate refuses a former holder and leaves the state alone. What they did
+// with the goods or the cash has still happened, so it is kept and staff are told.
+func (c *change) reportLate(o *Order, e Event) error {
+	refusal := fault.Conflict("not_holder", "this order is no longer yours")
+	if e.Type == OrderUnassigned {
+		return refusal
+	}
+	c.refusal = refusal
+	refusal.Message += "; the office has been told what you reported"
+	e.Data = with(e.Data, "event", e.Type)
+	e.Type, e.Driver = OrderReportedLate, c.caller.Driver
+
+	// A phone that syncs twice reports the same thing twice.
+	said := maps.Clone(e.Data)
+	delete(said, "reported_at")
+	earlier, err := db.All(c.tx, func(d *Details) []any { return []any{db.JSON(d)} },
+		`SELECT data FROM events WHERE order_id = $1 AND type = $2 AND driver_id = $3`, o.ID, e.Type, e.Driver)
+	if err != nil {
+		return err
+	}
+	for _, data := range earlier {
+		if delete(data, "reported_at"); sameDetails(data, said) {
+			return nil
+		}
+	}
+	c.log(o, e)
+	c.flag(o, LateReport, true)
+	return nil
+}
+
+// sameDetails compares details as they are stored.
+func sameDetails(a, b Details) bool {
+	x, errX := db.JSON(&a).Value()
+	y, errY := db.JSON(&b).Value()
+	return errX == nil && errY == nil && x == y
+}

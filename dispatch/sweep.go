@@ -1,0 +1,98 @@
+package dispatch
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"reparto/dispatch/fleet"
+	"reparto/internal/auth"
+	"reparto/internal/clock"
+	"reparto/internal/db"
+	"reparto/internal/ids"
+	"reparto/internal/loop"
+)
+
+// Sweeping is the background work that time alone makes necessary.
+func (d *Desk) Sweeping() loop.Task {
+	return loop.Task{Name: "dispatch", Every: 250 * time.Millisecond, Bell: d.wake, Do: d.Sweep}
+}
+
+// Sweep ends overdue shifts, tidies offers that have run out, notices silent
+// drivers and offers what is waiting. Each step is checked again under its
+// locks, so a late or repeated sweep is never wrong.
+func (d *Desk) Sweep(ctx context.Context) error {
+	d.sweeping.Lock()
+	defer d.sweeping.Unlock()
+	now := d.clock()
+	errShifts := d.endShifts(ctx, now)
+	asked, errOffers := d.tidyOffers(ctx, now)
+	return errors.Join(errShifts, errOffers, d.watchHolders(ctx, now), d.offerWaiting(ctx, asked))
+}
+
+func (d *Desk) endShifts(ctx context.Context, now clock.Time) error {
+	overdue, err := d.fleet.Overdue(ctx, now)
+	for _, id := range overdue {
+		err := d.inspect(ctx, id, func(c *change, driver *fleet.Driver) error {
+			return errors.Join(d.fleet.EndIfOverdue(c.tx, c.changeDriver(id), c.now), c.review(driver))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// tidyOffers returns the drivers who still have an open offer.
+func (d *Desk) tidyOffers(ctx context.Context, now clock.Time) (map[ids.Driver]bool, error) {
+	offers, err := db.All(d.db.Reader(ctx), func(o *Offer) []any { return []any{&o.Driver, &o.CreatedAt, &o.ExpiresAt} },
+		`SELECT driver_id, created_at, expires_at FROM offers WHERE state = 'offered'`)
+	asked := make(map[ids.Driver]bool, len(offers))
+	for _, offer := range offers {
+		if offer.ExpiresAt > now && !d.fellSilent(offer.Driver, offer.CreatedAt, now) {
+			asked[offer.Driver] = true
+		} else if err := d.inspect(ctx, offer.Driver, (*change).review); err != nil {
+			return asked, err
+		}
+	}
+	return asked, err
+}
+
+// watched is how a holder was when their orders' flags were last set.
+type watched struct {
+	version int64
+	silent  bool
+}
+
+// watchHolders flags the orders of a driver who falls silent, and clears them when the driver is back.
+func (d *Desk) watchHolders(ctx context.Context, now clock.Time) error {
+	before, holders := d.watched, d.fleet.Holders()
+	after := make(map[ids.Driver]watched, len(holders))
+	d.watched = nil // as after a restart, nothing is known of the flags unless this succeeds
+	for _, holder := range holders {
+		is := watched{holder.Version, holder.OnShift && holder.Heard < d.settings.Get().FreshSince(now)}
+		after[holder.Driver] = is
+		if was := before[holder.Driver]; before != nil && (was == is || !was.silent && !is.silent) {
+			continue
+		}
+		err := d.inspect(ctx, holder.Driver, func(c *change, driver *fleet.Driver) error {
+			for _, o := range c.heldBy(driver.ID) {
+				c.flag(o, DriverSilent, is.silent)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	d.watched = after
+	return nil
+}
+
+// inspect locks a driver with all their work, as the server itself.
+func (d *Desk) inspect(ctx context.Context, id ids.Driver, fn func(*change, *fleet.Driver) error) error {
+	_, err := transact(ctx, d, auth.Caller{}, scope{driver: id, held: true}, func(c *change) (struct{}, error) {
+		return struct{}{}, fn(c, c.drivers[id])
+	})
+	return err
+}
