@@ -1,0 +1,73 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"reparto/internal/clock"
+)
+
+func listenFlag() cli.Flag {
+	return text("listen", "127.0.0.1:8080", "answer HTTP at `HOST:PORT`; port 0 picks a free one")
+}
+
+func (c commands) serve() *cli.Command {
+	return &cli.Command{
+		Name:        "serve",
+		Usage:       "run the API, dispatch and the photo workers",
+		Description: "Needs no set-up: it creates its database on the first start. Make the first key with `reparto key create`.",
+		Flags: append(storageFlags(
+			listenFlag(),
+			text("public-url", "", "the `URL` at which phones reach this server, for links; by default the listening address"),
+		), logFlags("info")...),
+		Action: c.runServe,
+	}
+}
+
+func (c commands) runServe(ctx context.Context, cmd *cli.Command) (err error) {
+	log, err := logger(cmd)
+	if err != nil {
+		return err
+	}
+	publicURL, err := checkPublicURL(cmd.String("public-url"))
+	if err != nil {
+		return err
+	}
+	server, err := Open(ctx, Config{Database: c.storage(cmd), Clock: clock.System, Log: log})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, server.Close()) }()
+	listener, err := listen(ctx, cmd)
+	if err != nil {
+		return err
+	}
+	if server.PublicURL = publicURL; publicURL == "" {
+		server.PublicURL = "http://" + listener.Addr().String()
+	}
+	log.Info("listening", "address", listener.Addr().String(), "url", server.PublicURL, "database", server.DB.Kind(), "data", cmd.String("data"))
+	defer log.Info("stopped")
+	return server.Serve(ctx, listener)
+}
+
+func listen(ctx context.Context, cmd *cli.Command) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cmd.String("listen"))
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --listen HOST:PORT", err)
+	}
+	return listener, nil
+}
+
+func checkPublicURL(text string) (string, error) {
+	u, err := url.Parse(text)
+	if text != "" && (err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "") {
+		return "", errors.New("--public-url must be like https://dispatch.example.com")
+	}
+	return strings.TrimRight(text, "/"), nil
+}

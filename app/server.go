@@ -1,0 +1,148 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"reparto/dispatch"
+	"reparto/dispatch/fleet"
+	"reparto/internal/auth"
+	"reparto/internal/clock"
+	"reparto/internal/db"
+	"reparto/internal/loop"
+	"reparto/internal/once"
+	"reparto/internal/settings"
+	"reparto/photos"
+	"reparto/queue"
+	"reparto/web"
+	"reparto/web/api"
+)
+
+// shutdownPatience is how long requests under way get to finish.
+const shutdownPatience = 10 * time.Second
+
+// Config is what a server needs.
+type Config struct {
+	Database db.Config
+	Clock    clock.Clock
+	Log      *slog.Logger
+}
+
+// Server is every feature, wired to one database.
+type Server struct {
+	api.Services
+	DB *db.DB
+
+	exclusive *db.Exclusive
+	closers   []func() error
+}
+
+// Open takes the database for this process alone and loads what is kept in memory.
+func Open(ctx context.Context, config Config) (*Server, error) {
+	s := &Server{Services: api.Services{Log: config.Log, Clock: config.Clock}}
+	if err := s.open(ctx, config.Database); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *Server) open(ctx context.Context, config db.Config) (err error) {
+	if s.DB, err = db.Open(ctx, config); err != nil {
+		return err
+	}
+	s.closers = append(s.closers, s.DB.Close)
+	if s.exclusive, err = s.DB.Exclusive(ctx); err != nil {
+		return err
+	}
+	s.closers = append(s.closers, func() error { return s.exclusive.Release(context.WithoutCancel(ctx)) })
+	if s.Queue, err = queue.Open(ctx, s.DB, s.Log); err != nil {
+		return err
+	}
+	s.closers = append(s.closers, func() error { s.Queue.Close(); return nil })
+	store, err := photos.Open(ctx, s.DB, s.Queue, filepath.Join(config.Dir, "photos"), s.Clock)
+	if err != nil {
+		return err
+	}
+	if s.Settings, err = settings.Open(ctx, s.DB); err != nil {
+		return err
+	}
+	s.Keys = auth.New(s.DB, s.Clock)
+	if s.Fleet, err = fleet.Open(ctx, s.DB, s.Clock, s.Settings, s.Keys); err != nil {
+		return err
+	}
+	s.Desk = dispatch.New(s.DB, s.Clock, s.Settings, s.Fleet, store)
+	return nil
+}
+
+// Close releases the database. Serve must have returned.
+func (s *Server) Close() (err error) {
+	for _, closer := range slices.Backward(s.closers) {
+		err = errors.Join(err, closer())
+	}
+	return err
+}
+
+// Serve answers requests and does the background work until ctx ends. Then it
+// finishes the requests under way, and only after them stops what they rely on.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	background, stop := context.WithCancel(context.WithoutCancel(ctx))
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer stop()
+
+	failure := make(chan error, 1)
+	fatal := func(err error) {
+		if err != nil && !errors.Is(err, http.ErrServerClosed) {
+			select {
+			case failure <- err:
+			default:
+			}
+		}
+	}
+	server := web.New(s.Services)
+	running.Go(func() { fatal(server.Serve(listener)) })
+	running.Go(func() { fatal(s.Queue.Run(background)) })
+	running.Go(func() { s.Fleet.History().Run(background) })
+	for _, task := range s.tasks(fatal) {
+		running.Go(func() { task.Run(background, s.Log) })
+	}
+
+	var err error
+	select {
+	case <-ctx.Done():
+	case err = <-failure:
+	}
+	patience, cancel := context.WithTimeout(background, shutdownPatience)
+	defer cancel()
+	if server.Shutdown(patience) != nil {
+		s.Log.Warn("some requests were still running at shutdown, and were cut off")
+		return errors.Join(err, server.Close())
+	}
+	return err
+}
+
+func (s *Server) tasks(fatal func(error)) []loop.Task {
+	return []loop.Task{
+		s.Desk.Sweeping(),
+		s.Fleet.History().Compaction(),
+		{Name: "tidy the index", Every: 2 * time.Second, Do: s.Fleet.Tidy},
+		{Name: "notice other commands", Every: 500 * time.Millisecond, Do: func(ctx context.Context) error {
+			return errors.Join(s.Keys.Refresh(ctx), s.Settings.Refresh(ctx))
+		}},
+		{Name: "prune stored answers", Every: time.Hour, Do: func(ctx context.Context) error { return once.Prune(ctx, s.DB, s.Clock()) }},
+		{Name: "keep the database lock", Every: time.Second, Do: func(ctx context.Context) error {
+			err := s.exclusive.Keep(ctx)
+			if errors.Is(err, db.ErrInUse) {
+				fatal(err)
+			}
+			return err
+		}},
+	}
+}

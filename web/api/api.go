@@ -1,0 +1,110 @@
+// Package api owns the routes of the HTTP API and its OpenAPI description. A
+// route names the roles that may call it, decodes, calls one method and encodes.
+package api
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"reflect"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
+	"github.com/labstack/echo/v4"
+
+	"reparto/dispatch"
+	"reparto/dispatch/fleet"
+	"reparto/internal/auth"
+	"reparto/internal/clock"
+	"reparto/internal/place"
+	"reparto/internal/settings"
+	"reparto/queue"
+)
+
+// Services are the features that the routes call.
+type Services struct {
+	PublicURL string // the base of every link
+	Log       *slog.Logger
+	Clock     clock.Clock
+	Keys      *auth.Keys
+	Settings  *settings.Store
+	Fleet     *fleet.Fleet
+	Desk      *dispatch.Desk
+	Queue     *queue.Queue
+}
+
+type api struct {
+	Services
+	huma huma.API
+}
+
+// huma keeps these two choices in variables of its own.
+var configureHuma = sync.OnceFunc(func() {
+	huma.NewError = validationProblem
+	huma.ValidateStrictCasing = true
+})
+
+// Mount adds the API to e.
+func Mount(e *echo.Echo, services Services) {
+	configureHuma()
+	registry := huma.NewMapRegistry("#/components/schemas/", schemaName)
+	for from, to := range map[reflect.Type]reflect.Type{
+		reflect.TypeFor[clock.Time]():       reflect.TypeFor[time.Time](),
+		reflect.TypeFor[place.Patch]():      reflect.TypeFor[place.Place](),
+		reflect.TypeFor[settings.Changes](): reflect.TypeFor[settings.Settings](),
+	} {
+		registry.RegisterTypeAlias(from, to)
+	}
+	a := &api{services, humaecho.NewV4(e, huma.Config{
+		OpenAPI: &huma.OpenAPI{
+			OpenAPI: "3.1.0",
+			Info:    &huma.Info{Title: "Reparto", Version: "1", Description: "Dispatch for a courier company: positions, orders, offers and photos."},
+			Servers: []*huma.Server{{URL: services.PublicURL}},
+			Components: &huma.Components{
+				Schemas:         registry,
+				SecuritySchemes: map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}},
+			},
+		},
+		Formats:       huma.DefaultFormats,
+		DefaultFormat: "application/json",
+	})}
+	a.company()
+	a.drivers()
+	a.positions()
+	a.orders()
+	a.offers()
+	a.photos()
+
+	type health struct {
+		Status string `json:"status" enum:"ok"`
+	}
+	handle(a, route{http.MethodGet, "/healthz", "health", "Say that the server is up", anyone, 0},
+		func(context.Context, auth.Caller, *struct{}) (health, error) { return health{"ok"}, nil })
+	description := sync.OnceValues(a.huma.OpenAPI().MarshalJSON)
+	e.GET("/openapi.json", func(c echo.Context) error {
+		text, err := description()
+		if err != nil {
+			return err
+		}
+		return c.JSONBlob(http.StatusOK, text)
+	})
+}
+
+// schemaName spells out the type names that only make sense after their package's.
+func schemaName(t reflect.Type, hint string) string {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	name := huma.DefaultSchemaNamer(t, hint)
+	switch t.PkgPath() {
+	case "reparto/internal/page":
+		return strings.TrimPrefix(name, "Of") + "Page"
+	case "reparto/queue":
+		return "Queue" + name
+	default:
+		return name
+	}
+}

@@ -1,0 +1,33 @@
+package api
+
+import "net/http"
+
+func (a *api) orders() {
+	const one = "/v1/orders/{id}"
+	create(a, route{http.MethodPost, "/v1/orders", "create-order", "Create an order", staffOrMerchant, http.StatusCreated}, a.Desk.Create)
+	list(a, route{http.MethodGet, "/v1/orders", "list-orders", "List orders, oldest first", partiesToAnOrder, 0}, a.Desk.Orders)
+	get(a, route{http.MethodGet, one, "get-order", "Read an order", partiesToAnOrder, 0}, a.Desk.Order)
+	act(a, route{http.MethodPatch, one, "edit-order", "Correct an order's places, contact or cash", staffOrMerchant, 0}, a.Desk.Edit)
+	listOf(a, route{http.MethodGet, one + "/events", "list-events", "List an order's events, oldest first", partiesToAnOrder, 0}, a.Desk.Events)
+
+	act(a, route{http.MethodPost, one + "/assign", "assign-order", "Give an order to a driver without asking", staff, 0}, a.Desk.Assign)
+	act(a, route{http.MethodPost, one + "/unassign", "unassign-order", "Take an order back, or release it", staffOrDriver, 0}, a.Desk.Unassign)
+	act(a, route{http.MethodPost, one + "/pickup", "pick-up-order", "Record the pickup", staffOrDriver, 0}, a.Desk.PickUp)
+	act(a, route{http.MethodPost, one + "/deliver", "deliver-order", "Record the delivery", staffOrDriver, 0}, a.Desk.Deliver)
+	act(a, route{http.MethodPost, one + "/fail", "fail-order", "Record a failed attempt", staffOrDriver, 0}, a.Desk.Fail)
+	act(a, route{http.MethodPost, one + "/retry", "retry-order", "Start another attempt", staffOrDriver, 0}, a.Desk.Retry)
+	act(a, route{http.MethodPost, one + "/return", "return-order", "Record that the goods are back with the sender", staffOrDriver, 0}, a.Desk.Return)
+	act(a, route{http.MethodPost, one + "/cancel", "cancel-order", "Cancel an order before its pickup", staffOrMerchant, 0}, a.Desk.Cancel)
+	act(a, route{http.MethodPost, one + "/correct", "correct-order", "Take back a mis-tap", staff, 0}, a.Desk.Correct)
+	act(a, route{http.MethodPost, one + "/acknowledge", "acknowledge-order", "Clear a late report or a cash mismatch", staff, 0}, a.Desk.Acknowledge)
+}
+
+func (a *api) offers() {
+	const one = "/v1/offers/{id}"
+	create(a, route{http.MethodPost, "/v1/offers", "create-offer", "Offer orders to a driver", staff, http.StatusCreated}, a.Desk.Offer)
+	list(a, route{http.MethodGet, "/v1/offers", "list-offers", "List open offers", staffOrDriver, 0}, a.Desk.Offers)
+	get(a, route{http.MethodGet, one, "get-offer", "Read an offer", staffOrDriver, 0}, a.Desk.GetOffer)
+	act(a, route{http.MethodPost, one + "/accept", "accept-offer", "Accept an offer", drivers, 0}, a.Desk.Accept)
+	get(a, route{http.MethodPost, one + "/decline", "decline-offer", "Decline an offer", drivers, 0}, a.Desk.Decline)
+	get(a, route{http.MethodPost, one + "/withdraw", "withdraw-offer", "Take an offer back", staff, 0}, a.Desk.Withdraw)
+}

@@ -1,0 +1,130 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"math"
+	"net/http"
+	"strconv"
+	"sync"
+
+	"github.com/go-faster/jx"
+	"github.com/labstack/echo/v4"
+
+	"reparto/dispatch/fleet"
+	"reparto/geo"
+	"reparto/internal/auth"
+	"reparto/internal/clock"
+	"reparto/internal/fault"
+	"reparto/internal/ids"
+	"reparto/internal/page"
+)
+
+const (
+	positionsPath    = "/v1/positions"
+	maxPositionsBody = 4 << 20
+)
+
+// These two describe the busiest routes, which validate for themselves: huma's
+// validation alone would cost more than storing a fix.
+type (
+	fixBatch struct {
+		SentAt    clock.Time `json:"sent_at,omitempty" doc:"The sender's clock at the moment of sending, to correct recorded_at by"`
+		Positions []struct {
+			Driver ids.Driver `json:"driver_id,omitempty" doc:"A driver leaves it out; a gateway or admin gives it"`
+			Seq    int64      `json:"seq,omitempty" doc:"Breaks a tie between two fixes with the same time"`
+			fleet.Position
+		} `json:"positions" nullable:"false" maxItems:"5000"`
+	}
+	nearbyQuery struct {
+		Lat    float64 `query:"lat" required:"true" minimum:"-90" maximum:"90"`
+		Lon    float64 `query:"lon" required:"true" minimum:"-180" maximum:"180"`
+		Radius float64 `query:"radius_m" minimum:"0" doc:"By default there is no bound"`
+		Limit  int     `query:"limit" minimum:"1" maximum:"1000" default:"100"`
+	}
+)
+
+type trackInput struct {
+	ID ids.Driver `path:"id"`
+	fleet.Period
+	page.Request
+}
+
+func (a *api) positions() {
+	buffers := &sync.Pool{New: func() any { return &fixBuffers{} }}
+	handleRaw[withBody[fixBatch], fleet.Receipt](a, route{http.MethodPost, positionsPath, "post-positions", "Store fixes", positionSenders, 0},
+		func(c echo.Context, caller auth.Caller) error {
+			b := buffers.Get().(*fixBuffers)
+			defer buffers.Put(b)
+			return a.postPositions(c, caller, b)
+		})
+	handleRaw[nearbyQuery, page.Of[fleet.Neighbour]](a,
+		route{http.MethodGet, "/v1/drivers/nearby", "nearby-drivers", "Find the nearest drivers who could take an order", staff, 0}, a.nearby)
+	handle(a, route{http.MethodGet, "/v1/drivers/{id}/track", "get-track", "List a driver's fixes, oldest first", staffOrDriver, 0},
+		func(ctx context.Context, caller auth.Caller, in *trackInput) (page.Of[fleet.Position], error) {
+			return a.Fleet.Track(ctx, caller, in.ID, in.Period, in.Request)
+		})
+}
+
+type fixBuffers struct {
+	body  bytes.Buffer
+	batch fleet.Batch
+}
+
+func (a *api) postPositions(c echo.Context, caller auth.Caller, b *fixBuffers) error {
+	b.body.Reset()
+	body, err := readBody(c, &b.body, maxPositionsBody)
+	if err != nil {
+		return err
+	}
+	if err := decodeBatch(body, &b.batch); err != nil {
+		return err
+	}
+	receipt, err := a.Fleet.Record(c.Request().Context(), caller, b.batch)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, receipt)
+}
+
+func (a *api) nearby(c echo.Context, _ auth.Caller) error {
+	var failure error
+	number := func(name string, fallback, least, most float64) float64 {
+		value := fallback
+		if text := c.QueryParam(name); text != "" {
+			var err error
+			if value, err = strconv.ParseFloat(text, 64); err != nil {
+				value = math.NaN()
+			}
+		}
+		if !(value >= least && value <= most) && failure == nil {
+			failure = fault.Invalid(name, "give a number from %.0f to %.0f", least, most)
+		}
+		return value
+	}
+	point := geo.Point{Lat: number("lat", math.NaN(), -90, 90), Lon: number("lon", math.NaN(), -180, 180)}
+	radius, limit := number("radius_m", 1e9, 0, 1e9), number("limit", 100, 1, 1000)
+	if failure != nil {
+		return failure
+	}
+
+	e := jx.GetWriter()
+	defer jx.PutWriter(e)
+	e.RawStr(`{"items":[`)
+	for i, near := range a.Fleet.Nearby(point, radius, int(limit), nil) {
+		if i > 0 {
+			e.Comma()
+		}
+		e.RawStr(`{"driver_id":`)
+		e.Str(string(near.Driver))
+		e.RawStr(`,"lat":`)
+		e.Float64(near.Lat)
+		e.RawStr(`,"lon":`)
+		e.Float64(near.Lon)
+		e.RawStr(`,"distance_m":`)
+		e.Float64(math.Round(near.Distance*100) / 100)
+		e.ObjEnd()
+	}
+	e.RawStr("]}\n")
+	return c.JSONBlob(http.StatusOK, e.Buf)
+}
