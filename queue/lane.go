@@ -127,7 +127,7 @@ func (l *lane) staff(ctx context.Context) error {
 	if wanted, err = l.wanted(ctx); err != nil || wanted == 0 {
 		return err
 	}
-	if err := queues.Add(l.name, river.QueueConfig{MaxWorkers: wanted}); err != nil {
+	if err := queues.Add(l.name, river.QueueConfig{MaxWorkers: wanted, FetchPollInterval: l.queue.tick}); err != nil {
 		return fmt.Errorf("start the workers: %w", err)
 	}
 	l.staffed = wanted

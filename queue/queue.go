@@ -19,7 +19,6 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
-	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/riverqueue/river/rivermigrate"
 	"golang.org/x/sync/semaphore"
 
@@ -40,8 +39,10 @@ const (
 type Queue struct {
 	db       *db.DB
 	log      *slog.Logger
+	tick     time.Duration // between beats, and between looks for what nobody announced
 	client   *river.Client[*sql.Tx]
 	listener *pgxpool.Pool // nil on SQLite
+	sqlite   *sqliteDriver // nil on Postgres
 	workers  *river.Workers
 	lanes    map[string]*lane // fixed once Run begins
 	floor    *semaphore.Weighted
@@ -50,8 +51,10 @@ type Queue struct {
 
 // Open creates or upgrades River's tables. Features call Register between Open and Run.
 func Open(ctx context.Context, d *db.DB, log *slog.Logger) (*Queue, error) {
-	q := &Queue{db: d, log: log, workers: river.NewWorkers(), lanes: map[string]*lane{}, floor: semaphore.NewWeighted(wholeFloor)}
-	q.pulse.every = beatEvery
+	q := &Queue{
+		db: d, log: log, tick: time.Second,
+		workers: river.NewWorkers(), lanes: map[string]*lane{}, floor: semaphore.NewWeighted(wholeFloor),
+	}
 	if err := q.connect(ctx); err != nil {
 		q.Close()
 		return nil, fmt.Errorf("open the job queue: %w", err)
@@ -93,7 +96,8 @@ func (q *Queue) connect(ctx context.Context) error {
 
 func (q *Queue) driver(ctx context.Context) (riverdriver.Driver[*sql.Tx], error) {
 	if !q.db.Postgres() {
-		return riversqlite.New(q.db.Pool()), nil
+		q.sqlite = newSQLiteDriver(q.db.Pool())
+		return q.sqlite, nil
 	}
 	config, err := pgxpool.ParseConfig(q.db.URL())
 	if err != nil {
@@ -128,10 +132,10 @@ func (q *Queue) Run(ctx context.Context) error {
 	// The heart beats until the last job has ended.
 	alive, die := context.WithCancel(context.WithoutCancel(ctx))
 	defer die()
-	start(alive, loop.Task{Name: "heartbeat", Every: q.pulse.every, Do: q.beat})
-	start(ctx, loop.Task{Name: "recover interrupted jobs", Every: q.pulse.every, Do: (&watch{queue: q}).look})
+	start(alive, loop.Task{Name: "heartbeat", Every: q.tick, Do: q.beat})
+	start(ctx, loop.Task{Name: "recover interrupted jobs", Every: q.tick, Do: (&watch{queue: q}).look})
 	for _, l := range q.lanes {
-		start(ctx, loop.Task{Name: "staff the queue " + l.name, Every: time.Second, Bell: l.changed, Do: l.staff})
+		start(ctx, loop.Task{Name: "staff the queue " + l.name, Every: q.tick, Bell: l.changed, Do: l.staff})
 	}
 	<-q.client.Stopped()
 	return nil

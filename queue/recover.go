@@ -3,21 +3,16 @@ package queue
 import (
 	"context"
 	"sync/atomic"
-	"time"
 
 	"reparto/internal/db"
 )
 
-const (
-	beatEvery = time.Second
-	// Silence is counted in looks, not read from a clock, so machines need not
-	// agree on the time and an outage of the database condemns nobody.
-	silentLooks = 3
-)
+// Silence is counted in looks, not read from a clock, so machines need not
+// agree on the time and an outage of the database condemns nobody.
+const silentLooks = 3
 
 // pulse knows whether the process has jobs to vouch for. An idle one writes nothing.
 type pulse struct {
-	every  time.Duration
 	held   atomic.Int64
 	recent atomic.Bool // a job ended since the last beat
 	beats  int64       // only beat uses it

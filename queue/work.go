@@ -63,6 +63,9 @@ func (j *Jobs[T]) Enqueue(tx *db.Tx, args T) error {
 	if _, err := j.lane.queue.client.InsertTx(ctx, raw, args, &river.InsertOpts{Queue: j.lane.name}); err != nil {
 		return fmt.Errorf("enqueue a job: %w", err)
 	}
+	if sqlite := j.lane.queue.sqlite; sqlite != nil {
+		tx.AfterCommit(func() { sqlite.announce(j.lane.name) })
+	}
 	return nil
 }
 

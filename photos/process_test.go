@@ -1,0 +1,111 @@
+package photos_test
+
+import (
+	"bytes"
+	"image/jpeg"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"reparto/internal/sample"
+	"reparto/internal/testkit"
+	"reparto/photos"
+)
+
+func TestReadyPhotoHasTwoCopiesAndNoOriginal(t *testing.T) {
+	r, file := newRig(t), sample.Photo(1, 2000, 500)
+	p := r.upload(file)
+	r.clock.Advance(time.Minute)
+	r.run()
+
+	p = r.await(p)
+	require.Equal(t, photos.Ready, p.State)
+	require.Equal(t, time.Minute, p.ProcessedAt.Sub(p.ReceivedAt))
+	for size, want := range map[photos.Size][]int{photos.Image: {1600, 400}, photos.Thumbnail: {320, 80}} {
+		config, err := jpeg.DecodeConfig(bytes.NewReader(r.read(p, size)))
+		require.NoError(t, err)
+		require.Equal(t, want, []int{config.Width, config.Height})
+	}
+	require.Zero(t, r.status().Pending+r.status().Running)
+
+	require.Equal(t, p, r.upload(file), "a late repeat gets the ready photo")
+	require.ElementsMatch(t, []string{string(p.ID) + ".image.jpg", string(p.ID) + ".thumbnail.jpg"}, r.files())
+}
+
+func TestUndecodableFileFailsKeepsItsOriginalAndBlocksNothing(t *testing.T) {
+	r, file := newRig(t), small(1)
+	cut, sound := r.upload(file[:len(file)-200]), r.upload(file)
+	r.run()
+	require.Equal(t, photos.Ready, r.await(sound).State)
+
+	cut = r.await(cut)
+	require.Equal(t, photos.Failed, cut.State)
+	require.Contains(t, cut.Cause, "cannot be decoded")
+	require.FileExists(t, r.original(cut))
+	_, err := r.Read(t.Context(), cut, photos.Thumbnail)
+	require.Equal(t, "photo_failed", refusal(t, err).Code)
+
+	r.exec(`DELETE FROM river_job`) // as River does after a day
+	require.Equal(t, 1, r.status().Failed)
+}
+
+func TestPassingFaultKeepsTheOriginalAndIsRetried(t *testing.T) {
+	r := newRig(t)
+	p := r.upload(small(1))
+	copies := filepath.Join(r.dir, "copies")
+	require.NoError(t, os.Remove(copies))
+	require.NoError(t, os.WriteFile(copies, nil, 0o600)) // in the way, even for root
+	r.run()
+	testkit.Eventually(t, "an attempt has failed", func() bool { return r.count("river_job WHERE errors IS NOT NULL") > 0 })
+	require.FileExists(t, r.original(p))
+	require.Zero(t, r.status().Failed)
+
+	require.NoError(t, os.Remove(copies))
+	require.Equal(t, photos.Ready, r.await(p).State)
+	require.Len(t, r.files(), 2)
+}
+
+func TestJobThatRunsAgainChangesNothing(t *testing.T) {
+	r := newRig(t)
+	r.run()
+	p := r.await(r.upload(small(1)))
+	image := r.read(p, photos.Image)
+	completed := func() bool { return r.count("river_job WHERE state = 'completed'") == 1 }
+	again := func() photos.Photo {
+		testkit.Eventually(t, "the job has ended", completed)
+		r.exec(`UPDATE river_job SET state = 'available', finalized_at = NULL`)
+		testkit.Eventually(t, "the job has ended again", completed)
+		return r.await(p)
+	}
+
+	r.exec(`UPDATE photos SET state = 'pending', processed_at = 0`)
+	require.Equal(t, p, again(), "after a crash between deleting the original and recording it")
+	r.clock.Advance(time.Minute)
+	require.Equal(t, p, again(), "after a crash between recording it and ending the job")
+	require.Equal(t, image, r.read(p, photos.Image))
+}
+
+func TestPhotoWhoseOriginalWasLostFails(t *testing.T) {
+	r := newRig(t)
+	p := r.upload(small(1))
+	require.NoError(t, os.Remove(r.original(p)))
+	r.run()
+	require.Contains(t, r.await(p).Cause, "missing")
+}
+
+func TestPhotoThatKeepsKillingTheServerFails(t *testing.T) {
+	r := newRig(t)
+	p := r.upload(small(1))
+	// What five crashes leave behind; the queue's own tests crash for real.
+	r.exec(`UPDATE river_job SET attempt = 5`)
+	r.exec(`INSERT INTO suspects (job_id, starts) SELECT id, 3 FROM river_job`)
+	r.run()
+
+	p = r.await(p)
+	require.Equal(t, photos.Failed, p.State)
+	require.Contains(t, p.Cause, "the server stopped")
+	require.FileExists(t, r.original(p))
+}
