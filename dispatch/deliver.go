@@ -85,6 +85,7 @@ func (d *Desk) Retry(ctx context.Context, caller auth.Caller, id ids.Order, r Re
 		case o.Custody != WithDriver && r.HandedIn != "":
 			return fault.Invalid("handed_in", "the driver never had the goods, so they are where they were")
 		case o.Custody == WithDriver && r.HandedIn == "":
+			e.Data = with(e.Data, "state", PickedUp)
 			return c.move(o, PickedUp, o.Driver, e)
 		case r.HandedIn == WithSender:
 			o.HandedInAt = nil
@@ -93,7 +94,7 @@ func (d *Desk) Retry(ctx context.Context, caller auth.Caller, id ids.Order, r Re
 				return fault.Conflict("no_depot", "the company has no depot; an admin sets one in the settings")
 			}
 		}
-		e.Driver, o.readyAt = o.Driver, c.now
+		e.Driver, e.Data, o.readyAt = o.Driver, with(e.Data, "state", Pending), c.now
 		return c.move(o, Pending, "", e)
 	})
 }

@@ -14,7 +14,7 @@ const timeout = 10 * time.Second
 // maxAttempts bounds how often Write starts over.
 const maxAttempts = 20
 
-// ErrRetry, returned by the function given to Write, rolls back and runs it again.
+// ErrRetry rolls back the function given to Write, and runs it again.
 var ErrRetry = errors.New("the rows involved kept changing")
 
 // Tx runs statements: in a transaction (Write, Read), or each on its own (Reader).

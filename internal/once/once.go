@@ -94,10 +94,10 @@ func WriteSecret[T any](ctx context.Context, d *db.DB, effect func(*db.Tx) (T, e
 				return err
 			}
 		}
-		if a.Refusal != nil {
-			return nil
+		if a.Refusal == nil {
+			return reveal(tx, &a.Value, repeat)
 		}
-		return reveal(tx, &a.Value, repeat)
+		return nil
 	}
 
 	err := d.Write(ctx, write)

@@ -20,6 +20,7 @@ func TestPhotoIsAJPEGOfTheSizeAsked(t *testing.T) {
 }
 
 func TestSeedDecidesThePhoto(t *testing.T) {
-	require.Equal(t, sample.Photo(1, 64, 48), sample.Photo(1, 64, 48))
-	require.NotEqual(t, sample.Photo(1, 64, 48), sample.Photo(2, 64, 48))
+	first := sample.Photo(1, 64, 48)
+	require.Equal(t, first, sample.Photo(1, 64, 48))
+	require.NotEqual(t, first, sample.Photo(2, 64, 48))
 }

@@ -70,7 +70,7 @@ type upload struct {
 
 func (u upload) Read(p []byte) (int, error) {
 	n, err := u.file.Read(p)
-	if err == io.EOF && u.nextFile != nil {
+	if errors.Is(err, io.EOF) && u.nextFile != nil {
 		if _, err = u.nextFile(); err == nil {
 			return n, fault.Invalid("body", "the form holds more than one file; send each in its own request")
 		}

@@ -91,13 +91,12 @@ func (a Answer) OK() Answer {
 }
 
 // Refused demands a problem with a status and a code.
-func (a Answer) Refused(status int, code string) *client.Refusal {
+func (a Answer) Refused(status int, code string) {
 	a.t.Helper()
 	refusal := a.Is(status).Refusal()
 	require.Equal(a.t, "application/problem+json", a.Header.Get("Content-Type"), a.request)
 	require.Equal(a.t, code, refusal.Code, "%s: %s", a.request, a.Body)
 	require.NotEmpty(a.t, refusal.Detail, a.request)
-	return refusal
 }
 
 // Conflict demands a 409.
@@ -109,7 +108,8 @@ func (a Answer) Conflict(code string) {
 // Blames demands a 422 that names one field.
 func (a Answer) Blames(field string) {
 	a.t.Helper()
-	refusal := a.Refused(http.StatusUnprocessableEntity, "invalid")
+	a.Refused(http.StatusUnprocessableEntity, "invalid")
+	refusal := a.Refusal()
 	require.Len(a.t, refusal.Errors, 1, "%s: %s", a.request, a.Body)
 	require.Equal(a.t, field, refusal.Errors[0].Field, "%s: %s", a.request, a.Body)
 }

@@ -1,0 +1,127 @@
+package dispatch_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"reparto/dispatch"
+	"reparto/internal/ids"
+	"reparto/internal/sample"
+	"reparto/internal/testkit"
+	"reparto/internal/testkit/company"
+	"reparto/photos"
+)
+
+func upload(by company.Caller, order ids.Order, seed uint64) photos.Photo {
+	return company.Read[photos.Photo](by.Act(order, "photos", sample.Photo(seed, 160, 120)).Is(http.StatusAccepted))
+}
+
+func TestDeliveriesMadeOfflineSyncInAnyOrderAndTwice(t *testing.T) {
+	c := start(t)
+	d := c.HireAt(company.Near(0, 0))
+	orders := []ids.Order{c.OrderFor(d), c.OrderFor(d)}
+	for _, order := range orders {
+		d.Act(order, "pickup", nil).OK()
+	}
+	const fast = 2 * time.Hour // the phone's clock
+	done := c.Now()
+	for range 2 {
+		c.Wait(time.Minute)
+		for _, i := range []int{1, 0} {
+			body := JSON{"occurred_at": done.Add(fast + time.Duration(i)*time.Second), "sent_at": c.Now().Add(fast)}
+			d.Once("deliver "+string(orders[i])).Act(orders[i], "deliver", body).OK()
+			upload(d.Caller, orders[i], uint64(i))
+		}
+	}
+	for i, order := range orders {
+		require.Equal(t, []string{"order.created", "order.assigned", "order.picked_up", "order.delivered", "photo.received"}, c.Story(order))
+		delivered := c.Events(order)[3]
+		assert.Equal(t, done.Add(time.Duration(i)*time.Second), delivered.OccurredAt)
+		assert.Equal(t, done.Add(time.Minute), delivered.At)
+		require.Len(t, c.Order(order).Photos, 1)
+		assert.Equal(t, upload(d.Caller, order, uint64(i)).ID, c.Order(order).Photos[0].ID)
+	}
+}
+
+func TestDeliveryFromAFormerHolderIsKeptAsEvidence(t *testing.T) {
+	c := start(t)
+	former, next := c.Hire(), c.Hire()
+	order := c.OrderFor(former, JSON{"cash_due": 2350})
+	reassigned := company.Read[dispatch.Order](c.Act(order, "assign", JSON{"driver_id": next.ID}))
+
+	for _, key := range []string{"", "", "sync", "sync"} {
+		former.Once(key).Act(order, "deliver", JSON{"cash_collected": 2350, "receiver_name": "Carmen"}).Conflict("not_holder")
+	}
+	photo := upload(former.Caller, order, 1)
+	c.Hire().Act(order, "deliver", nil).Refused(http.StatusNotFound, "not_found")
+
+	now := c.Order(order)
+	assert.Equal(t, []any{reassigned.State, reassigned.Driver, reassigned.Version}, []any{now.State, now.Driver, now.Version})
+	assert.Equal(t, []dispatch.Flag{dispatch.LateReport}, now.Attention)
+	assert.Equal(t, photo.ID, now.Photos[0].ID)
+	require.Equal(t, []string{"order.created", "order.assigned", "order.assigned", "order.reported_late", "order.flagged", "photo.received"}, c.Story(order))
+	report := c.Events(order)[3]
+	assert.Equal(t, former.ID, report.Driver)
+	assert.Equal(t, dispatch.Details{"event": "order.delivered", "cash_collected": 2350.0, "receiver_name": "Carmen"}, report.Data)
+
+	assert.Empty(t, company.Read[dispatch.Order](c.Act(order, "acknowledge", nil)).Attention)
+}
+
+func TestCashReportedAfterTheOfficeClosedTheOrderIsKept(t *testing.T) {
+	c := start(t)
+	d := c.Hire()
+	order := c.OrderFor(d)
+	d.Act(order, "pickup", nil).OK()
+	c.Act(order, "deliver", nil).OK()
+	d.Act(order, "deliver", nil).Conflict("invalid_state")
+	assert.Empty(t, c.Order(order).Attention)
+	d.Act(order, "deliver", JSON{"cash_collected": 500}).Conflict("not_holder")
+	assert.Equal(t, []dispatch.Flag{dispatch.LateReport}, c.Order(order).Attention)
+}
+
+func TestRecipientTurnsUpAfterNobodyHome(t *testing.T) {
+	c := start(t)
+	d := c.Hire()
+	order := c.OrderFor(d)
+	d.Act(order, "pickup", nil).OK()
+	d.Act(order, "fail", nil).Blames("reason")
+	d.Act(order, "fail", JSON{"reason": "nobody_home"}).OK()
+	c.Wait(time.Minute)
+	d.Act(order, "deliver", JSON{"occurred_at": c.Now().Add(24 * time.Hour)}).OK()
+	upload(d.Caller, order, 1)
+
+	assert.Equal(t, []string{"order.created", "order.assigned", "order.picked_up", "order.failed", "order.delivered", "photo.received"}, c.Story(order))
+	assert.Equal(t, c.Now(), c.Events(order)[4].OccurredAt, "a wrong clock loses no delivery")
+	assert.Empty(t, c.Order(order).Attention)
+}
+
+func TestCashShortfallIsRecordedAndFlagged(t *testing.T) {
+	c := start(t)
+	d := c.Hire()
+	order := c.OrderFor(d, JSON{"cash_due": 2350})
+	assert.EqualValues(t, 2350, d.Agenda().Orders[0].CashDue)
+	d.Act(order, "pickup", nil).OK()
+	delivered := company.Read[dispatch.Order](d.Act(order, "deliver", JSON{"cash_collected": 2000}))
+	assert.EqualValues(t, 2000, *delivered.CashCollected)
+	assert.Equal(t, []dispatch.Flag{dispatch.CashMismatch}, delivered.Attention)
+}
+
+func TestDeliveringNeverWaitsForAPhoto(t *testing.T) {
+	c := start(t)
+	d := c.Hire()
+	order := c.OrderFor(d)
+	c.Patch("/v1/queues/photos", JSON{"paused": true}).OK()
+	d.Act(order, "pickup", nil).OK()
+	path := "/v1/photos/" + string(upload(d.Caller, order, 1).ID)
+	assert.Equal(t, photos.Pending, company.Read[dispatch.Order](d.Act(order, "deliver", nil)).Photos[0].State)
+	d.Get(path + "/image").Conflict("photo_pending")
+	assert.EqualValues(t, 1, company.Read[JSON](c.Get("/v1/queues/photos"))["pending"])
+
+	c.Patch("/v1/queues/photos", JSON{"paused": false}).OK()
+	testkit.Eventually(t, "the photo is ready", func() bool { return company.Read[photos.Photo](d.Get(path)).State == photos.Ready })
+	assert.Equal(t, "image/jpeg", d.Get(path+"/thumbnail").OK().Header.Get("Content-Type"))
+}
