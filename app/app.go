@@ -26,9 +26,8 @@ func Main(schema string, args []string) int {
 		Name:            "reparto",
 		Usage:           "dispatch for a courier company: positions, orders, offers and photos",
 		Description:     "Start with `reparto demo` to watch a simulated company, or `reparto serve` to run your own.",
-		Commands:        []*cli.Command{c.serve(), c.key()},
+		Commands:        []*cli.Command{c.serve(), c.demo(), c.key()},
 		HideHelpCommand: true,
-		Suggest:         true,
 		ExitErrHandler:  func(context.Context, *cli.Command, error) {},
 	}
 	explainMistakes(root)
@@ -44,17 +43,34 @@ func explainMistakes(cmd *cli.Command) {
 	cmd.OnUsageError = func(_ context.Context, cmd *cli.Command, err error, _ bool) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.FullName())
 	}
-	if action := cmd.Action; action != nil {
-		cmd.Action = func(ctx context.Context, cmd *cli.Command) error {
-			if cmd.Args().Present() {
-				return cmd.OnUsageError(ctx, cmd, fmt.Errorf("unexpected argument %q", cmd.Args().First()), false)
-			}
-			return action(ctx, cmd)
+	action, stray := cmd.Action, "unexpected argument"
+	if action == nil {
+		action, stray = showHelp, "unknown command"
+	}
+	cmd.Action = func(ctx context.Context, cmd *cli.Command) error {
+		if cmd.Args().Present() {
+			return cmd.OnUsageError(ctx, cmd, fmt.Errorf("%s %q", stray, withoutPassword(cmd.Args().First())), false)
 		}
+		return action(ctx, cmd)
 	}
 	for _, sub := range cmd.Commands {
 		explainMistakes(sub)
 	}
+}
+
+// withoutPassword is for a database URL that was given without its flag.
+func withoutPassword(argument string) string {
+	if scheme, _, isURL := strings.Cut(argument, "://"); isURL {
+		return scheme + "://..."
+	}
+	return argument
+}
+
+func showHelp(_ context.Context, cmd *cli.Command) error {
+	if cmd == cmd.Root() {
+		return cli.ShowRootCommandHelp(cmd)
+	}
+	return cli.ShowSubcommandHelp(cmd)
 }
 
 type commands struct{ schema string }

@@ -12,6 +12,7 @@ import (
 	"reparto/internal/auth"
 	"reparto/internal/clock"
 	"reparto/internal/db"
+	"reparto/internal/fault"
 	"reparto/internal/page"
 )
 
@@ -57,6 +58,9 @@ func (c commands) withKeys(action func(context.Context, *cli.Command, *auth.Keys
 
 func createKey(ctx context.Context, cmd *cli.Command, keys *auth.Keys) error {
 	key, err := keys.Create(ctx, auth.NewKey{Role: auth.Role(strings.ToLower(cmd.String("role"))), Name: cmd.String("name"), Merchant: cmd.String("merchant")})
+	if f := fault.As(err); f != nil && f.Field != "" {
+		return fmt.Errorf("--%w", f) // each field has a flag of the same name
+	}
 	if err == nil {
 		_, err = fmt.Fprintln(cmd.Root().Writer, key.Secret)
 	}

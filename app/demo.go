@@ -1,0 +1,99 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+
+	"github.com/urfave/cli/v3"
+
+	"reparto/app/demo"
+	"reparto/internal/auth"
+	"reparto/internal/clock"
+	"reparto/internal/db"
+)
+
+func (c commands) demo() *cli.Command {
+	return &cli.Command{
+		Name:  "demo",
+		Usage: "watch a simulated company in Seville work through the real server",
+		Description: "Runs until Ctrl-C. Its data is in a throwaway folder, which is removed at exit.\n" +
+			"A Postgres database must be empty, and keeps the demo's tables afterwards.",
+		Flags: append([]cli.Flag{
+			listenFlag(),
+			databaseURLFlag(),
+			text("photos", "", "upload the JPEG, PNG and WebP files in `DIR` instead of generated photos"),
+		}, logFlags("warn")...),
+		Action: func(ctx context.Context, cmd *cli.Command) error {
+			if err := c.runDemo(ctx, cmd); !errors.Is(err, context.Canceled) {
+				return err
+			}
+			return nil // Ctrl-C during the start
+		},
+	}
+}
+
+func (c commands) runDemo(ctx context.Context, cmd *cli.Command) (err error) {
+	// All that can be refused comes before the first write, which would leave Postgres no longer empty.
+	log, err := logger(cmd)
+	if err != nil {
+		return err
+	}
+	album, err := demo.OpenAlbum(cmd.String("photos"))
+	if err != nil {
+		return fmt.Errorf("--photos: %w", err)
+	}
+	storage := db.Config{URL: cmd.String("database-url"), Schema: c.schema}
+	if err := checkEmpty(ctx, storage.URL); err != nil {
+		return err
+	}
+	listener, err := listen(ctx, cmd)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+
+	if storage.Dir, err = os.MkdirTemp("", "reparto-demo-"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(storage.Dir)) }()
+	server, err := Open(ctx, Config{Database: storage, Clock: clock.System, Log: log})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, server.Close()) }()
+	key, err := server.Keys.Create(ctx, auth.NewKey{Role: auth.Admin, Name: "demo"})
+	if err != nil {
+		return err
+	}
+	server.PublicURL = "http://" + listener.Addr().String()
+	return simulate(ctx, server, listener, demo.Config{URL: server.PublicURL, Key: key.Secret, Album: album, Out: cmd.Root().Writer})
+}
+
+func checkEmpty(ctx context.Context, url string) error {
+	if url == "" {
+		return nil
+	}
+	empty, err := db.Empty(ctx, url)
+	if err == nil && !empty {
+		err = errors.New("the Postgres database is not empty, so the demo has left it untouched; " +
+			"give --database-url a newly created one, or leave that flag and REPARTO_DATABASE_URL unset to use a throwaway SQLite file")
+	}
+	return err
+}
+
+// simulate keeps the server up until the simulation has ended, and ends the simulation if the server fails.
+func simulate(ctx context.Context, server *Server, listener net.Listener, config demo.Config) error {
+	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
+	simulating, stopSimulating := context.WithCancel(ctx)
+	served := make(chan error, 1)
+	go func() {
+		defer stopSimulating()
+		served <- server.Serve(serving, listener)
+	}()
+	err := demo.Run(simulating, config)
+	stopServing()
+	return errors.Join(err, <-served)
+}
