@@ -1,0 +1,95 @@
+package app_test
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"reparto/dispatch"
+	"reparto/dispatch/fleet"
+	"reparto/internal/client"
+	"reparto/internal/db"
+	"reparto/internal/testkit"
+	"reparto/internal/testkit/company"
+	"reparto/photos"
+)
+
+func TestDemoTellsWhatTheServerRecordedAndLeavesNothingBehind(t *testing.T) {
+	scratch := t.TempDir()
+	p := launch(t, binary.With("TMPDIR="+scratch), "demo", "--listen", "127.0.0.1:0", "--database-url", testkit.Config(t).URL)
+	t.Parallel() // only now, so that the story unfolds while other tests run
+	admin := client.New(await(t, p, `URL +(\S+)\n`), await(t, p, `Admin key +(\S+)\n`))
+	await(t, p, `curl -H 'Authorization: Bearer `+admin.Key+`' `+admin.URL+`/v1/drivers\n`)
+	drivers := list[fleet.Driver](t, admin, "/v1/drivers")
+
+	for line, event := range map[string]dispatch.EventType{
+		`(\S+) is offered order (\S+), and has accepted it`:            dispatch.OrderAccepted,
+		`(\S+) is offered order (\S+), and has declined it`:            dispatch.OfferDeclined,
+		`(\S+) answers too late for order (\S+)\. .*409 offer_expired`: dispatch.OfferExpired,
+		`(\S+) delivers order (\S+),`:                                  dispatch.OrderDelivered,
+	} {
+		told, err := p.Await(line)
+		require.NoError(t, err)
+		driver := drivers[slices.IndexFunc(drivers, func(d fleet.Driver) bool { return d.Name == told[1] })]
+		orders := list[dispatch.Order](t, admin, "/v1/orders?reference="+told[2])
+		require.Len(t, orders, 1)
+		testkit.Eventually(t, "the server has recorded: "+told[0], func() bool {
+			return slices.ContainsFunc(list[dispatch.Event](t, admin, company.OrderPath(orders[0].ID, "/events")),
+				func(e dispatch.Event) bool { return e.Type == event && e.Driver == driver.ID })
+		})
+	}
+	await(t, p, `arrives out of order.* still one [1-9][0-9.]* s newer`)
+
+	peak, err := strconv.Atoi(await(t, p, `send (\d+) photos at once`))
+	require.NoError(t, err)
+	await(t, p, `(?s)Photo backlog: +\d+ #.*has drained, and 0 photos failed`)
+	ready := 0
+	for _, order := range list[dispatch.Order](t, admin, "/v1/orders") {
+		ready += len(slices.DeleteFunc(order.Photos, func(p photos.Photo) bool { return p.State != photos.Ready }))
+	}
+	require.GreaterOrEqual(t, ready, peak)
+	require.Equal(t, http.StatusOK, statusOfOrders(t, admin))
+
+	folders := filepath.Join(scratch, "*")
+	require.NotEmpty(t, glob(t, folders))
+	require.NoError(t, p.Stop())
+	require.Empty(t, p.Log())
+	require.Empty(t, glob(t, folders))
+}
+
+func glob(t *testing.T, pattern string) []string {
+	t.Helper()
+	paths, err := filepath.Glob(pattern)
+	require.NoError(t, err)
+	return paths
+}
+
+func TestDemoLeavesARealCompanyAlone(t *testing.T) {
+	t.Parallel()
+	storage := testkit.Config(t)
+	d := testkit.Open(t, storage)
+	p := launch(t, binary.With("REPARTO_DATA="+storage.Dir, "REPARTO_DATABASE_URL="+storage.URL, "TMPDIR="+t.TempDir()), "demo", "--listen", "127.0.0.1:0")
+	if d.Postgres() {
+		require.ErrorContains(t, p.Wait(), "not empty")
+		require.Contains(t, p.Log(), "REPARTO_DATABASE_URL")
+	} else {
+		await(t, p, `drivers are on shift`)
+		require.NoError(t, p.Stop())
+	}
+	rows, err := db.Value[int](d.Reader(t.Context()), `SELECT (SELECT count(*) FROM keys) + (SELECT count(*) FROM drivers) + (SELECT count(*) FROM settings)`)
+	require.NoError(t, err)
+	require.Zero(t, rows)
+}
+
+func TestDemoRefusesAFolderWithoutPhotos(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "notes.txt"), []byte("no photo"), 0o600))
+	require.Contains(t, fails(t, binary.With("REPARTO_PHOTOS="+dir), "demo", "--listen", "127.0.0.1:0"), "holds no JPEG, PNG or WebP file")
+	require.Contains(t, fails(t, binary, "demo", "--listen", "127.0.0.1:0", "--photos", filepath.Join(dir, "missing")), "no such file")
+}
