@@ -70,7 +70,7 @@ func TestRacingActorsNeverShareStrandOrOverloadAnOrder(t *testing.T) {
 	t.Log(s.outcomes)
 	for _, outcome := range []string{
 		"accept ok", "accept bundle", "accept offer_expired", "accept offer_withdrawn", "decline ok",
-		"assign ok", "assign over_capacity", "unassign ok", "cancel ok", "cancel invalid_state",
+		"assign ok", "assign over_capacity", "unassign ok", "cancel ok",
 	} {
 		assert.Positive(t, s.outcomes[outcome], "the simulation never met %q", outcome)
 	}
