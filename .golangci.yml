@@ -30,6 +30,10 @@ linters:
         - fmt.Fprintln
     exhaustive:
       default-signifies-exhaustive: true
+    testifylint:
+      disable:
+        - require-error # a goroutine other than the test's may only assert
+        - expected-actual # it takes every literal for the expected value
     nolintlint:
       require-explanation: true
       require-specific: true

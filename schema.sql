@@ -119,7 +119,7 @@ CREATE TABLE orders (
     events         BIGINT NOT NULL, -- how many it has
     created_at     BIGINT NOT NULL,
     updated_at     BIGINT NOT NULL,
-    CHECK ((driver_id IS NULL) = (state IN ('pending', 'offered', 'cancelled')))
+    CHECK ((driver_id IS NULL) = (state IN ('pending', 'offered', 'cancelled')) OR state = 'returned')
 );
 CREATE INDEX orders_by_state ON orders (state, id);
 CREATE INDEX orders_by_reference ON orders (reference, id);

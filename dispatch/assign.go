@@ -69,6 +69,9 @@ func (d *Desk) Unassign(ctx context.Context, caller auth.Caller, id ids.Order, r
 // Cancel ends an order before its pickup.
 func (d *Desk) Cancel(ctx context.Context, caller auth.Caller, id ids.Order, r Remark) (*Order, error) {
 	return d.report(ctx, caller, id, r.event(OrderCancelled), func(c *change, o *Order, e Event) error {
+		if !caller.Staff() && o.Custody == AtDepot {
+			return fault.Conflict("invalid_state", "the courier already has the goods; ask the office to return them")
+		}
 		if err := c.withdrawOfferOf(o, "order_cancelled"); err != nil {
 			return err
 		}

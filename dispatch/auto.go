@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -22,7 +23,7 @@ const ordersPerRound = 100
 func (d *Desk) offerWaiting(ctx context.Context, asked map[ids.Driver]bool) error {
 	s, now := d.settings.Get(), d.clock()
 	where, args := `ready_at <= $1`, []any{now.Add(s.OfferLead.Duration())}
-	if d.fleet.Available() <= 0 {
+	if !d.fleet.AnyAvailable(func(id ids.Driver) bool { return asked[id] }) {
 		// With nobody to ask, only the flags are left to raise, however long the queue.
 		where += ` AND attention = '[]'`
 	}
@@ -33,20 +34,34 @@ func (d *Desk) offerWaiting(ctx context.Context, asked map[ids.Driver]bool) erro
 	if err != nil {
 		return err
 	}
-	for orders := range slices.Chunk(waiting, ordersPerRound) {
-		for i, decision := range match.Decide(d.round(orders, asked, now)) {
+	slices.SortStableFunc(waiting, func(a, b Order) int { return cmp.Compare(a.turn(), b.turn()) })
+	return each(slices.Collect(slices.Chunk(waiting, ordersPerRound)), func(orders []Order) error {
+		byID := map[ids.Order]*Order{}
+		for i := range orders {
+			byID[orders[i].ID] = &orders[i]
+		}
+		return each(match.Decide(d.round(orders, asked, now)), func(decision match.Decision) error {
 			if decision.Driver != "" {
 				asked[decision.Driver] = true
-			} else if !d.overlooked(&orders[i], now) {
-				continue
+			} else if !d.overlooked(byID[decision.Order], now) {
+				return nil
 			}
 			// A decision made on data that has since changed just fails its guard.
-			if err := d.carryOut(ctx, decision, orders[i].Version); err != nil && fault.As(err) == nil {
+			if err := d.carryOut(ctx, decision, byID[decision.Order].Version); fault.As(err) == nil {
 				return err
 			}
-		}
+			return nil
+		})
+	})
+}
+
+// turn is an order's place in the queue. One that everybody has refused goes to
+// the back, or two such orders could keep a driver from ever seeing a third.
+func (o *Order) turn() clock.Time {
+	if slices.Contains(o.Attention, Unaccepted) {
+		return max(o.readyAt, o.refusals.Last)
 	}
-	return nil
+	return o.readyAt
 }
 
 // round gathers the candidates. Each order adds the nearest drivers that are

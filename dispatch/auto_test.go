@@ -133,3 +133,21 @@ func TestDriverWhoLeavesLosesTheOfferAndKeepsFlaggedOrders(t *testing.T) {
 		})
 	}
 }
+
+func TestUnwantedOrdersDoNotKeepADriverFromTheOthers(t *testing.T) {
+	c := start(t)
+	d := c.HireAt(company.Near(0, 0))
+	orders := []ids.Order{c.NewOrder(), c.NewOrder(), c.NewOrder(), c.NewOrder()}
+	for _, order := range append(orders, orders[0]) {
+		assert.Equal(t, []ids.Order{order}, d.Offer().Orders)
+		d.MoveTo(company.Near(0, 0))
+		c.Wait(lease)
+	}
+}
+
+func TestOrderWithNoDeadlineIsOffered(t *testing.T) {
+	c := start(t)
+	shop := company.Near(0, 0)
+	c.NewOrder(JSON{"pickup": JSON{"lat": shop.Lat, "lon": shop.Lon, "after": "0000-01-01T00:00:00+05:00", "before": "9999-12-31T23:59:59-05:00"}})
+	assert.Equal(t, "9999-12-31T23:59:59.999Z", c.HireAt(shop).Offer().Stops[0].Before.String())
+}

@@ -31,6 +31,9 @@ func (d *Desk) Correct(ctx context.Context, caller auth.Caller, id ids.Order, r 
 		if o.Driver != seen.Driver {
 			return fault.Conflict("version_mismatch", "the order has just changed hands; read it again")
 		}
+		if (o.Driver == "") != (r.State == Pending) {
+			return forbidden(o, OrderCorrected)
+		}
 		was := with(with(Details{"state": o.State}, "cash_collected", o.CashCollected), "receiver_name", o.ReceiverName)
 		e := Event{Type: OrderCorrected, Data: Details{"reason": r.Reason, "state": r.State, "was": was}}
 		if err := c.takeBack(o, r.State); err != nil {

@@ -8,11 +8,15 @@ import (
 	"reparto/internal/auth"
 	"reparto/internal/fault"
 	"reparto/internal/ids"
+	"reparto/internal/place"
 )
 
 // PickUp records that the holder has the goods.
 func (d *Desk) PickUp(ctx context.Context, caller auth.Caller, id ids.Order, r Remark) (*Order, error) {
 	return d.report(ctx, caller, id, r.event(OrderPickedUp), func(c *change, o *Order, e Event) error {
+		if o.State == Failed && o.Custody != WithDriver {
+			return c.reportLate(o, e, forbidden(o, e.Type))
+		}
 		return c.move(o, PickedUp, o.Driver, e)
 	})
 }
@@ -25,16 +29,20 @@ type Delivery struct {
 	PIN           string `json:"pin,omitempty" maxLength:"20" doc:"Kept on the event as evidence"`
 }
 
+// addsTo reports whether r says anything that a delivered order does not.
+func (r Delivery) addsTo(o *Order) bool {
+	return r.CashCollected != nil && !reflect.DeepEqual(r.CashCollected, o.CashCollected) || r.ReceiverName != "" && r.ReceiverName != o.ReceiverName
+}
+
 // Deliver ends an order. It never waits for a photo.
 func (d *Desk) Deliver(ctx context.Context, caller auth.Caller, id ids.Order, r Delivery) (*Order, error) {
 	data := with(with(with(nil, "cash_collected", r.CashCollected), "receiver_name", r.ReceiverName), "pin", r.PIN)
 	return d.report(ctx, caller, id, reported{r.Timing, OrderDelivered, data}, func(c *change, o *Order, e Event) error {
-		switch news := r.CashCollected != nil && !reflect.DeepEqual(r.CashCollected, o.CashCollected) || r.ReceiverName != "" && r.ReceiverName != o.ReceiverName; {
+		switch {
 		case o.State == Failed && o.Custody != WithDriver:
-			return fault.Conflict("invalid_state", "the order failed before its pickup, so there is nothing to deliver; retry it")
-		case caller.Driver != "" && (o.State == Returned || o.State == Delivered && news):
-			// The office ended the order while the phone was offline.
-			return c.reportLate(o, e)
+			return c.reportLate(o, e, fault.Conflict("invalid_state", "the order failed before its pickup, so it cannot be delivered"))
+		case o.State == Returned || o.State == Delivered && r.addsTo(o):
+			return c.reportLate(o, e, forbidden(o, e.Type))
 		}
 		if err := c.move(o, Delivered, o.Driver, e); err != nil {
 			return err
@@ -90,18 +98,27 @@ func (d *Desk) Retry(ctx context.Context, caller auth.Caller, id ids.Order, r Re
 		case r.HandedIn == WithSender:
 			o.HandedInAt = nil
 		case r.HandedIn == AtDepot:
-			if o.HandedInAt = d.settings.Get().Depot; o.HandedInAt == nil {
+			depot := d.settings.Get().Depot
+			if depot == nil {
 				return fault.Conflict("no_depot", "the company has no depot; an admin sets one in the settings")
 			}
+			// Merchants read this, so the depot's phone and notes stay out.
+			o.HandedInAt = &place.Place{Lat: depot.Lat, Lon: depot.Lon, Address: depot.Address, Name: depot.Name}
 		}
 		e.Driver, e.Data, o.readyAt = o.Driver, with(e.Data, "state", Pending), c.now
 		return c.move(o, Pending, "", e)
 	})
 }
 
-// Return ends a failed order with the goods back at the sender's.
+// Return ends an order that has failed, or waits at the depot, with the goods back at the sender's.
 func (d *Desk) Return(ctx context.Context, caller auth.Caller, id ids.Order, r Remark) (*Order, error) {
 	return d.report(ctx, caller, id, r.event(OrderReturned), func(c *change, o *Order, e Event) error {
+		if o.State != Failed && o.Custody != AtDepot {
+			return forbidden(o, e.Type)
+		}
+		if err := c.withdrawOfferOf(o, "order_returned"); err != nil {
+			return err
+		}
 		e.Data = with(e.Data, "from", o.Custody)
 		return c.move(o, Returned, o.Driver, e)
 	})

@@ -79,8 +79,15 @@ func TestCashReportedAfterTheOfficeClosedTheOrderIsKept(t *testing.T) {
 	c.Act(order, "deliver", nil).OK()
 	d.Act(order, "deliver", nil).Conflict("invalid_state")
 	assert.Empty(t, c.Order(order).Attention)
-	d.Act(order, "deliver", JSON{"cash_collected": 500}).Conflict("not_holder")
+	d.Act(order, "deliver", JSON{"cash_collected": 500}).Conflict("invalid_state")
 	assert.Equal(t, []dispatch.Flag{dispatch.LateReport}, c.Order(order).Attention)
+
+	recalled := c.OrderFor(d)
+	c.Act(recalled, "fail", JSON{"reason": "recalled"}).OK()
+	d.Act(recalled, "pickup", nil).Conflict("invalid_state")
+	d.Act(recalled, "deliver", JSON{"cash_collected": 500, "occurred_at": c.Now(), "sent_at": "9999-01-01T00:00:00Z"}).Conflict("invalid_state")
+	assert.Equal(t, []string{"order.reported_late", "order.flagged", "order.reported_late"}, c.Story(recalled)[3:])
+	assert.Equal(t, c.Now(), c.Events(recalled)[5].OccurredAt)
 }
 
 func TestRecipientTurnsUpAfterNobodyHome(t *testing.T) {

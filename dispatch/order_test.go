@@ -45,7 +45,7 @@ func TestEveryActionFromEveryState(t *testing.T) {
 		"assign pickup fail return": {},
 		"assign cancel":             {},
 	} {
-		for _, action := range strings.Fields("offer assign unassign cancel pickup deliver fail retry return") {
+		for action := range strings.FieldsSeq("offer assign unassign cancel pickup deliver fail retry return") {
 			order, first, second := c.ManualOrder(), c.Hire(), c.Hire()
 			for step := range strings.FieldsSeq(way) {
 				act(c, order, step, first).OK()
@@ -102,18 +102,26 @@ func TestAssignPastCapacityNeedsForceAndIsLogged(t *testing.T) {
 func TestParcelHandedInIsOfferedFromTheDepot(t *testing.T) {
 	c := start(t)
 	depot, first := company.Near(5000, 0), c.HireAt(company.Near(0, 0))
-	order := c.NewOrder()
+	shop := c.NewKey(auth.Merchant, "Bar Estrella")
+	order := shop.NewOrder()
 	first.Answer(first.Offer(), "accept").OK()
 	first.Act(order, "pickup", nil).OK()
 	first.Act(order, "fail", JSON{"reason": "nobody_home"}).OK()
 	first.Act(order, "retry", JSON{"handed_in": "depot"}).Conflict("no_depot")
 
-	c.Patch("/v1/settings", JSON{"depot": depot}).OK()
+	c.Patch("/v1/settings", JSON{"depot": JSON{"lat": depot.Lat, "lon": depot.Lon, "notes": "alarm 1234"}}).OK()
 	second := c.HireAt(company.Near(4900, 0))
 	waiting := company.Read[dispatch.Order](first.Act(order, "retry", JSON{"handed_in": "depot"}))
 	assert.Equal(t, dispatch.AtDepot, waiting.Custody)
 	assert.Equal(t, 1, waiting.Attempts)
 	assert.InDelta(t, depot.Lat, *second.Offer().Stops[0].Lat, 0)
+	assert.Empty(t, shop.Order(order).HandedInAt.Notes)
+
+	shop.Act(order, "cancel", nil).Conflict("invalid_state")
+	assert.Equal(t, dispatch.WithSender, company.Read[dispatch.Order](c.Act(order, "return", nil)).Custody)
+	assert.Empty(t, second.Agenda().Offers)
+	c.Act(order, "correct", JSON{"state": "failed", "reason": "wrong parcel"}).Conflict("invalid_state")
+	assert.Equal(t, dispatch.AtDepot, company.Read[dispatch.Order](c.Act(order, "correct", JSON{"state": "pending", "reason": "wrong parcel"})).Custody)
 }
 
 func TestCorrectionTakesBackAMisTapAndErasesNothing(t *testing.T) {

@@ -3,6 +3,7 @@ package dispatch
 import (
 	"context"
 	"maps"
+	"time"
 
 	"reparto/internal/auth"
 	"reparto/internal/clock"
@@ -37,14 +38,21 @@ func (r Remark) event(kind EventType) reported {
 	return reported{r.Timing, kind, with(nil, "reason", r.Reason)}
 }
 
+// longestOffline is how late a report can be. An older time comes from a wrong clock.
+const longestOffline = 365 * 24 * time.Hour
+
 // at puts the event on the server's clock. A wrong clock must never lose a
-// delivery, so a time in the future becomes now, and is kept in the details.
+// delivery, so an impossible time becomes now, and is kept in the details.
 func (r reported) at(now clock.Time) Event {
 	e := Event{Type: r.kind, Data: maps.Clone(r.data)}
-	if r.OccurredAt != 0 {
-		if e.OccurredAt = min(r.OccurredAt+clock.Skew(now, r.SentAt), now); e.OccurredAt != r.OccurredAt {
-			e.Data = with(e.Data, "reported_at", r.OccurredAt)
-		}
+	if r.OccurredAt == 0 {
+		return e
+	}
+	if e.OccurredAt = r.OccurredAt + clock.Skew(now, r.SentAt); e.OccurredAt > now || e.OccurredAt < now.Add(-longestOffline) {
+		e.OccurredAt = now
+	}
+	if e.OccurredAt != r.OccurredAt {
+		e.Data = with(e.Data, "reported_at", r.OccurredAt)
 	}
 	return e
 }
@@ -62,15 +70,18 @@ func (d *Desk) report(ctx context.Context, caller auth.Caller, id ids.Order, r r
 		if !held {
 			return fault.NotFound("order")
 		}
-		return c.reportLate(o, r.at(c.now))
+		refusal := fault.Conflict("not_holder", "this order is no longer yours")
+		if r.kind == OrderUnassigned {
+			return refusal
+		}
+		return c.reportLate(o, r.at(c.now), refusal)
 	})
 }
 
-// reportLate refuses a former holder and leaves the state alone. What they did
-// with the goods or the cash has still happened, so it is kept and staff are told.
-func (c *change) reportLate(o *Order, e Event) error {
-	refusal := fault.Conflict("not_holder", "this order is no longer yours")
-	if e.Type == OrderUnassigned {
+// reportLate refuses a driver whom the office has overtaken, and leaves the state alone.
+// What they did with the goods or the cash has still happened, so it is kept and staff are told.
+func (c *change) reportLate(o *Order, e Event, refusal *fault.Error) error {
+	if c.caller.Driver == "" {
 		return refusal
 	}
 	c.refusal = refusal

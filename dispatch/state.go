@@ -50,14 +50,14 @@ var transitions = []transition{
 	{OrderHandedOver, []State{PickedUp}, PickedUp},
 	{OrderDelivered, []State{PickedUp, Failed}, Delivered},
 	{OrderFailed, []State{Accepted, PickedUp}, Failed},
-	{OrderReturned, []State{Failed}, Returned},
+	{OrderReturned, []State{Failed, Pending}, Returned},
 	{OrderRetried, []State{Failed}, PickedUp},
 	{OrderRetried, []State{Failed}, Pending},
 	// A correction takes back a mis-tap.
 	{OrderCorrected, []State{PickedUp, Failed}, Accepted},
 	{OrderCorrected, []State{Delivered, Failed}, PickedUp},
 	{OrderCorrected, []State{Delivered, Returned}, Failed},
-	{OrderCorrected, []State{Cancelled}, Pending},
+	{OrderCorrected, []State{Cancelled, Returned}, Pending},
 }
 
 // move takes a locked order to a state and a driver, if the table allows it,
@@ -99,7 +99,7 @@ func (c *change) move(o *Order, to State, driver ids.Driver, e Event) error {
 	return nil
 }
 
-func forbidden(o *Order, event EventType) error {
+func forbidden(o *Order, event EventType) *fault.Error {
 	verb := strings.ReplaceAll(strings.TrimPrefix(string(event), "order."), "_", " ")
 	if event == OrderCorrected {
 		verb = "corrected to that state"

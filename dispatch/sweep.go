@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -30,17 +31,28 @@ func (d *Desk) Sweep(ctx context.Context) error {
 	return errors.Join(errShifts, errOffers, d.watchHolders(ctx, now), d.offerWaiting(ctx, asked))
 }
 
-func (d *Desk) endShifts(ctx context.Context, now clock.Time) error {
-	overdue, err := d.fleet.Overdue(ctx, now)
-	for _, id := range overdue {
-		err := d.inspect(ctx, id, func(c *change, driver *fleet.Driver) error {
-			return errors.Join(d.fleet.EndIfOverdue(c.tx, c.changeDriver(id), c.now), c.review(driver))
-		})
-		if err != nil {
+// each does not let one record that fails hold up the others.
+func each[T any](items []T, fn func(T) error) (first error) {
+	for _, item := range items {
+		err := fn(item)
+		if db.Passing(err) {
 			return err
 		}
+		first = cmp.Or(first, err)
 	}
-	return err
+	return first
+}
+
+func (d *Desk) endShifts(ctx context.Context, now clock.Time) error {
+	overdue, err := d.fleet.Overdue(ctx, now)
+	return errors.Join(err, each(overdue, func(id ids.Driver) error {
+		return d.inspect(ctx, id, func(c *change, driver *fleet.Driver) error {
+			if err := d.fleet.EndIfOverdue(c.tx, c.changeDriver(id), c.now); err != nil {
+				return err
+			}
+			return c.review(driver)
+		})
+	}))
 }
 
 // tidyOffers returns the drivers who still have an open offer.
@@ -48,14 +60,13 @@ func (d *Desk) tidyOffers(ctx context.Context, now clock.Time) (map[ids.Driver]b
 	offers, err := db.All(d.db.Reader(ctx), func(o *Offer) []any { return []any{&o.Driver, &o.CreatedAt, &o.ExpiresAt} },
 		`SELECT driver_id, created_at, expires_at FROM offers WHERE state = 'offered'`)
 	asked := make(map[ids.Driver]bool, len(offers))
-	for _, offer := range offers {
-		if offer.ExpiresAt > now && !d.fellSilent(offer.Driver, offer.CreatedAt, now) {
-			asked[offer.Driver] = true
-		} else if err := d.inspect(ctx, offer.Driver, (*change).review); err != nil {
-			return asked, err
+	return asked, errors.Join(err, each(offers, func(offer Offer) error {
+		if offer.ExpiresAt <= now || d.fellSilent(offer.Driver, offer.CreatedAt, now) {
+			return d.inspect(ctx, offer.Driver, (*change).review)
 		}
-	}
-	return asked, err
+		asked[offer.Driver] = true
+		return nil
+	}))
 }
 
 // watched is how a holder was when their orders' flags were last set.
@@ -68,25 +79,23 @@ type watched struct {
 func (d *Desk) watchHolders(ctx context.Context, now clock.Time) error {
 	before, holders := d.watched, d.fleet.Holders()
 	after := make(map[ids.Driver]watched, len(holders))
-	d.watched = nil // as after a restart, nothing is known of the flags unless this succeeds
-	for _, holder := range holders {
+	err := each(holders, func(holder fleet.Presence) error {
 		is := watched{holder.Version, holder.OnShift && holder.Heard < d.settings.Get().FreshSince(now)}
 		after[holder.Driver] = is
 		if was := before[holder.Driver]; before != nil && (was == is || !was.silent && !is.silent) {
-			continue
+			return nil
 		}
-		err := d.inspect(ctx, holder.Driver, func(c *change, driver *fleet.Driver) error {
+		return d.inspect(ctx, holder.Driver, func(c *change, driver *fleet.Driver) error {
 			for _, o := range c.heldBy(driver.ID) {
 				c.flag(o, DriverSilent, is.silent)
 			}
 			return nil
 		})
-		if err != nil {
-			return err
-		}
+	})
+	if d.watched = after; err != nil {
+		d.watched = nil // as after a restart, nothing is known of the flags
 	}
-	d.watched = after
-	return nil
+	return err
 }
 
 // inspect locks a driver with all their work, as the server itself.

@@ -67,11 +67,15 @@ func (ix *Index) Nearest(q Query) []Hit {
 	return hits
 }
 
-// Candidates is at least the number of drivers that a search could find.
-func (ix *Index) Candidates(freshSince clock.Time) int {
+// Any reports whether a search could find anyone, anywhere.
+func (ix *Index) Any(freshSince clock.Time, skip func(Slot) bool) (found bool) {
 	ix.lockTree(freshSince)
 	defer ix.mu.RUnlock()
-	return ix.tree.Len()
+	ix.tree.Scan(func(_, _ [2]float32, slot Slot) bool {
+		found = ix.drivers[slot].Vouched >= freshSince && !skip(slot)
+		return !found
+	})
+	return found
 }
 
 // lockTree takes the read lock on a tree that holds every fresh, available driver.

@@ -73,7 +73,7 @@ func (f folder) create(name string, fill func(draft io.ReadWriteSeeker) error) e
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
+	defer os.Remove(draft.Name()) //nolint:errcheck // fails once the draft has its name
 	defer draft.Close()
 	if err := fill(draft); err != nil {
 		return err

@@ -122,7 +122,7 @@ func TestFullOrderTakesNoNewPhotoButStillAnswersRepeat(t *testing.T) {
 // claiming returns a JPEG whose header gives another size.
 func claiming(width, height uint16) []byte {
 	file := small(1)
-	frame := file[bytes.Index(file, []byte{0xff, 0xc0}):]
+	frame := file[max(0, bytes.Index(file, []byte{0xff, 0xc0})):]
 	binary.BigEndian.PutUint16(frame[5:], height)
 	binary.BigEndian.PutUint16(frame[7:], width)
 	return file

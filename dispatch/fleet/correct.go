@@ -49,7 +49,11 @@ func (f *Fleet) CorrectShift(tx *db.Tx, caller auth.Caller, d *Driver, id ShiftI
 		}
 	}
 	if is.end != was.end {
-		if err := f.track.Erase(tx, d.Slot, is.end+1, min(cmp.Or(was.end, now), cmp.Or(nextStart, clock.Forever)-1)); err != nil {
+		last := min(was.end, nextStart-1)
+		if nextStart == 0 {
+			last = max(cmp.Or(was.end, now), f.index.Live(d.Slot).Fix.At) // a phone's clock may be ahead
+		}
+		if err := f.track.Erase(tx, d.Slot, is.end+1, last); err != nil {
 			return s, err
 		}
 	}

@@ -26,6 +26,7 @@ type Fleet struct {
 	index    *geo.Index
 	track    *track.Store
 
+	opened  clock.Time
 	roster  roster
 	doubts  int64    // the database's count when the roster was last loaded
 	senders sync.Map // auth.KeyID to *sender
@@ -33,7 +34,7 @@ type Fleet struct {
 
 // Open loads the drivers and their live positions.
 func Open(ctx context.Context, d *db.DB, now clock.Clock, s *settings.Store, keys *auth.Keys) (*Fleet, error) {
-	f := &Fleet{db: d, clock: now, settings: s, keys: keys, index: &geo.Index{}}
+	f := &Fleet{db: d, clock: now, settings: s, keys: keys, index: &geo.Index{}, opened: now()}
 	f.roster = roster{index: f.index, slots: map[ids.Driver]geo.Slot{}, holders: map[geo.Slot]struct{}{}}
 	// Positions come first: while nobody is available, replaying them does not touch the tree.
 	var err error

@@ -28,3 +28,10 @@ func (f *Fleet) Nearby(point geo.Point, radius float64, limit int, skip func(ids
 	}
 	return found
 }
+
+// AnyAvailable reports whether Nearby could find anyone, anywhere.
+func (f *Fleet) AnyAvailable(skip func(ids.Driver) bool) bool {
+	f.roster.mu.RLock()
+	defer f.roster.mu.RUnlock()
+	return f.index.Any(f.settings.Get().FreshSince(f.clock()), func(slot geo.Slot) bool { return skip(f.roster.members[slot].id) })
+}

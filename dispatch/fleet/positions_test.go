@@ -174,9 +174,23 @@ func TestRequestHeldUpOnItsWayDoesNotWin(t *testing.T) {
 	inATunnel := batch(company.Near(0, 0))
 	c.Wait(10 * time.Second)
 	d.Post("/v1/positions", batch(company.Near(100, 0))).OK()
-	c.Wait(10 * time.Second)
-	d.Post("/v1/positions", inATunnel).OK()
-	assert.Equal(t, company.Near(100, 0), d.Record().Position.Point)
+	for range 2 {
+		c.Wait(10 * time.Second)
+		d.Post("/v1/positions", inATunnel).OK()
+		assert.Equal(t, company.Near(100, 0), d.Record().Position.Point)
+		c.Restart()
+	}
+}
+
+func TestBatchResentUnchangedDoesNotReviveAStaleDriver(t *testing.T) {
+	c := start(t)
+	d, here := c.Hire(), company.Near(0, 0)
+	batch := JSON{"sent_at": c.Now(), "positions": []any{company.Fix(here, c.Now().Add(-5*time.Second)), company.Fix(here, c.Now())}}
+	d.Post("/v1/positions", batch).OK()
+	c.Wait(20 * time.Minute)
+	d.Post("/v1/positions", batch).OK()
+	assert.Empty(t, c.Nearby(here))
+	assert.Len(t, d.Track(), 2)
 }
 
 func TestOneBadFixNeverFailsTheOthers(t *testing.T) {

@@ -181,7 +181,11 @@ func (f *Fleet) skew(caller auth.Caller, now, sentAt clock.Time) clock.Time {
 	}
 	known, ok := f.senders.Load(caller.Key)
 	if !ok {
-		known, _ = f.senders.LoadOrStore(caller.Key, &sender{})
+		first := &sender{}
+		if live := f.Live(caller.Driver); live.Seen != 0 && live.Seen <= f.opened { // from before a restart
+			first.Sender = clock.Known(live.Fix.Skew, live.Seen)
+		}
+		known, _ = f.senders.LoadOrStore(caller.Key, first)
 	}
 	s := known.(*sender)
 	s.Lock()

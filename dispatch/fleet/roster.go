@@ -77,9 +77,6 @@ func (f *Fleet) Holders() []Presence {
 	return holders
 }
 
-// Available is at least the number of drivers that a search could find.
-func (f *Fleet) Available() int { return f.index.Candidates(f.settings.Get().FreshSince(f.clock())) }
-
 // Live returns what the index holds for a driver.
 func (f *Fleet) Live(id ids.Driver) geo.Live {
 	if slot, known := f.roster.slot(id); known {

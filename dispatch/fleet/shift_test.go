@@ -79,7 +79,8 @@ func TestCorrectingAShiftErasesTheFixesOutsideIt(t *testing.T) {
 	c.Patch(path, JSON{"ended_at": began - 1}).Blames("ended_at")
 	c.Patch(path, JSON{"ended_at": c.Now() + 1}).Blames("ended_at")
 	c.Patch(path, JSON{"started_at": began.Add(-30 * 24 * time.Hour)}).Blames("started_at")
-	require.Len(t, d.Track(), 5)
+	d.Report(company.Fix(company.Near(5, 0), c.Now().Add(45*time.Second)))
+	require.Len(t, d.Track(), 6)
 
 	corrected := company.Read[fleet.Shift](c.Patch(path, JSON{"started_at": began.Add(time.Hour), "ended_at": began.Add(2 * time.Hour), "reason": "went home"}))
 	require.Len(t, corrected.Corrections, 1)

@@ -21,8 +21,11 @@ type Clock func() Time
 // System is the machine's clock.
 func System() Time { return Of(time.Now()) }
 
+// latest is the end of the year 9999, the last time that RFC 3339 can write in UTC.
+const latest = 253402300799999
+
 // Of converts t. Anything up to 1970 becomes the earliest Time, not "none".
-func Of(t time.Time) Time { return Time(max(t.UnixMilli(), 1)) }
+func Of(t time.Time) Time { return Time(min(max(t.UnixMilli(), 1), latest)) }
 
 // Parse reads an RFC 3339 time with any offset.
 func Parse(text []byte) (Time, error) {

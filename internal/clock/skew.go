@@ -25,7 +25,11 @@ func Skew(now, sentAt Time) Time {
 type Sender struct {
 	skew      Time
 	confirmed Time // when a request last agreed with skew
+	stamp     Time // that request's sentAt
 }
+
+// Known returns a sender whose skew was right at a time.
+func Known(skew, at Time) Sender { return Sender{skew: skew, confirmed: at} }
 
 // Skew is like the function Skew, but tells a delay from a wrong clock.
 func (s *Sender) Skew(now, sentAt Time) Time {
@@ -34,12 +38,14 @@ func (s *Sender) Skew(now, sentAt Time) Time {
 	}
 	due := sentAt + s.skew // when the request would have arrived without delay
 	switch {
+	case sentAt == s.stamp:
+		// The same request again.
 	case s.confirmed != 0 && now >= due.Add(-skewTolerance) && now <= due.Add(skewTolerance):
-		s.confirmed = now
+		s.confirmed, s.stamp = now, sentAt
 	case now > due && now <= due.Add(maxTransit) && now <= s.confirmed.Add(maxTransit):
 		// Held up on its way.
 	default:
-		s.skew, s.confirmed = Skew(now, sentAt), now
+		s.skew, s.confirmed, s.stamp = Skew(now, sentAt), now, sentAt
 	}
 	return s.skew
 }

@@ -2,16 +2,18 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/go-faster/jx"
 	"github.com/labstack/echo/v4"
 
 	"reparto/internal/fault"
@@ -20,6 +22,8 @@ import (
 
 const (
 	maxBody = 1 << 20
+	// maxPath is far longer than the path of any real field.
+	maxPath = 200
 	// maxFieldsBlamed keeps an answer from being larger than its request.
 	maxFieldsBlamed = 20
 )
@@ -73,45 +77,49 @@ func prepareBody(c echo.Context) error {
 	}
 	request.Body = io.NopCloser(bytes.NewReader(body))
 	request.Header.Set("Content-Type", "application/json")
-	if utf8.Valid(body) && !bytes.Contains(body, []byte(`\u0000`)) {
-		return nil
+	err = checkValue(jx.DecodeBytes(body), "body")
+	if f := fault.As(err); f != nil {
+		f.Field = strings.TrimPrefix(f.Field, "body.")
+		return f
 	}
-	var parsed any
-	if json.Unmarshal([]byte(strings.ToValidUTF8(string(body), `\u0000`)), &parsed) != nil {
-		return unstorable("body")
-	}
-	return checkText("body", parsed)
-}
-
-// checkText blames the first field that holds a NUL.
-func checkText(path string, value any) error {
-	switch v := value.(type) {
-	case string:
-		if !storable(v) {
-			return unstorable(strings.TrimPrefix(path, "body."))
-		}
-	case []any:
-		for i, item := range v {
-			if err := checkText(deeper(path, fmt.Sprintf("[%d]", i)), item); err != nil {
-				return err
-			}
-		}
-	case map[string]any:
-		for name, item := range v {
-			if err := checkText(deeper(path, "."+name), item); err != nil {
-				return err
-			}
-		}
+	if err != nil {
+		return fault.Invalid("body", "this is not JSON: %v", cmp.Or(json.Unmarshal(body, new(json.RawMessage)), err))
 	}
 	return nil
 }
 
-// deeper stops at a length that no real field has.
-func deeper(path, step string) string {
-	if len(path)+len(step) > 200 {
-		return path
+// checkValue refuses what huma's validation would miss: text that a database
+// cannot hold, and a name given twice, of which it would check only the last.
+func checkValue(d *jx.Decoder, path string) error {
+	if len(path) > maxPath {
+		return fault.Invalid("body", "it is nested too deeply, or has a name that is too long")
 	}
-	return path + step
+	switch d.Next() {
+	case jx.String:
+		text, err := d.StrBytes()
+		if err == nil && !storable(string(text)) {
+			err = unstorable(path)
+		}
+		return err
+	case jx.Array:
+		i := -1
+		return d.Arr(func(d *jx.Decoder) error {
+			i++
+			return checkValue(d, path+"["+strconv.Itoa(i)+"]")
+		})
+	case jx.Object:
+		seen := map[string]bool{}
+		return d.Obj(func(d *jx.Decoder, name string) error {
+			field := path + "." + name
+			if seen[name] {
+				return fault.Invalid(field, "it is given twice")
+			}
+			seen[name] = true
+			return checkValue(d, field)
+		})
+	default:
+		return d.Skip()
+	}
 }
 
 var missingProperty = regexp.MustCompile(`^expected required property (\S+) to be present$`)

@@ -41,6 +41,7 @@ func TestBadOrderNamesItsFieldAndWritesNothing(t *testing.T) {
 		{"dropoff", []byte(`{"pickup":` + fine + `}`)},
 		{"cash_due", order(fine, `,"cash_due":23.5`)},
 		{"cash_due", order(fine, `,"cash_due":-1`)},
+		{"cash_due", order(fine, `,"cash_due":-5,"cash_due":null`)},
 		{"cash_dew", order(fine, `,"cash_dew":100`)},
 		{"dispatch", order(fine, `,"dispatch":"soon"`)},
 		{"reference", order(fine, `,"reference":"`+strings.Repeat("x", 201)+`"`)},
@@ -91,7 +92,7 @@ func TestSettingsChangeAllOrNoneAndSurviveARestart(t *testing.T) {
 	c.Patch("/v1/settings", JSON{"position_max_age_s": nil}).OK()
 	c.Restart()
 	s := company.Read[settings.Settings](c.Get("/v1/settings"))
-	assert.EqualValues(t, []any{5, 120, 50400, "VN", "Europe/Madrid", "EUR"}, []any{int(s.OfferTTL), int(s.PositionMaxAge), int(s.ShiftMax), s.Country, s.Timezone, s.Currency})
+	assert.Equal(t, []any{5, 120, 50400, "VN", "Europe/Madrid", "EUR"}, []any{int(s.OfferTTL), int(s.PositionMaxAge), int(s.ShiftMax), s.Country, s.Timezone, s.Currency})
 }
 
 func form(t *testing.T, path string, files ...[]byte) client.Request {
