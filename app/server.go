@@ -136,6 +136,7 @@ func (s *Server) tasks(fatal func(error)) []loop.Task {
 		{Name: "notice other commands", Every: 500 * time.Millisecond, Do: func(ctx context.Context) error {
 			return errors.Join(s.Keys.Refresh(ctx), s.Settings.Refresh(ctx))
 		}},
+		{Name: "expire positions", Every: 10 * time.Minute, Do: s.Fleet.Expire},
 		{Name: "prune stored answers", Every: time.Hour, Do: func(ctx context.Context) error { return once.Prune(ctx, s.DB, s.Clock()) }},
 		{Name: "keep the database lock", Every: time.Second, Do: func(ctx context.Context) error {
 			err := s.exclusive.Keep(ctx)

@@ -105,6 +105,9 @@ func (c *change) save() error {
 			return err
 		}
 	}
+	for id := range c.drivers {
+		c.tx.AfterCommit(func() { c.desk.fleet.Changes.Changed(id) })
+	}
 	if err := c.saveEvents(); err != nil {
 		return err
 	}

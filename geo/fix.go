@@ -87,9 +87,12 @@ func (f *Fix) Newer(g *Fix) bool {
 	return f.At > g.At
 }
 
-// Report is a fix on its way into the index and history.
+// Report is a fix or a heartbeat on its way into the index and history.
 type Report struct {
 	Slot Slot
 	Seen clock.Time // the fix's own time, but never later than its arrival
 	Fix  Fix
 }
+
+// Heartbeat reports whether r has no fix, and only says "still here".
+func (r *Report) Heartbeat() bool { return r.Fix.At == 0 }

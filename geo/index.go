@@ -13,7 +13,7 @@ import (
 type Live struct {
 	Vouched clock.Time // until when the position is known to have been right
 	Seen    clock.Time // when the phone was last heard from
-	Fix     Fix
+	Marker
 }
 
 // driver is one slot. A search reads only its first 32 bytes.
@@ -48,12 +48,25 @@ func (ix *Index) Apply(reports []Report) {
 	}
 }
 
+// vouchGap is the longest silence after which "still here" can be believed.
+const vouchGap clock.Time = 5 * 60 * 1000
+
 func (ix *Index) apply(r *Report) {
 	d := ix.driver(r.Slot)
 	d.Seen = max(d.Seen, r.Seen)
-	if r.Fix.Newer(&d.Fix) {
-		d.Fix, d.Vouched = r.Fix, max(d.Vouched, r.Seen)
-		d.vector = d.Fix.Point().vector()
+	stillHere := r.Heartbeat()
+	if !stillHere && r.Fix.Newer(&d.Fix) {
+		switch d.Follow(&r.Fix) {
+		case Passed:
+			d.Vouched, d.vector = max(d.Vouched, r.Seen), d.Fix.Point().vector()
+			ix.place(r.Slot, d)
+		case Inaccurate:
+			stillHere = d.agrees(&r.Fix) // as indoors, waiting at a restaurant
+		case Jump:
+		}
+	}
+	if stillHere && r.Seen <= d.Vouched+vouchGap {
+		d.Vouched = max(d.Vouched, r.Seen)
 		ix.place(r.Slot, d)
 	}
 }
@@ -84,6 +97,19 @@ func (ix *Index) Forget(slot Slot, from, to clock.Time) {
 		d.Live = Live{}
 		ix.place(slot, d)
 	}
+}
+
+// ForgetBefore drops all that is known of drivers whose position is older than a time, and reports whether there were any.
+func (ix *Index) ForgetBefore(before clock.Time) (forgot bool) {
+	ix.mu.Lock()
+	defer ix.mu.Unlock()
+	for i := range ix.drivers {
+		if d := &ix.drivers[i]; d.Fix.At != 0 && d.Fix.At < before {
+			d.Live, forgot = Live{}, true
+			ix.place(Slot(i), d)
+		}
+	}
+	return forgot
 }
 
 // Live returns the zero value for a driver who has never been heard from.

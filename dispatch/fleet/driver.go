@@ -43,6 +43,7 @@ type Driver struct {
 
 	LastSeen clock.Time `json:"last_seen,omitempty" doc:"The newest fix or heartbeat by its own time, never later than its arrival"`
 	Position *Position  `json:"position,omitempty"`
+	Dropping *Dropping  `json:"dropping,omitempty" doc:"Present while the driver's fixes are being dropped"`
 	Token    string     `json:"token,omitempty" doc:"Shown only when the driver is created or a phone is enrolled"`
 
 	Slot       geo.Slot   `json:"-"`
@@ -86,7 +87,7 @@ func (f *Fleet) Save(tx *db.Tx, d *Driver) error {
 // Locate adds where the driver is.
 func (f *Fleet) Locate(d *Driver) {
 	live := f.index.Live(d.Slot)
-	d.LastSeen = live.Seen
+	d.LastSeen, d.Dropping = live.Seen, f.dropping(d.Slot, &live)
 	if live.Fix.At != 0 {
 		d.Position = new(positionOf(live.Fix))
 	}

@@ -95,6 +95,7 @@ func (f *Fleet) RevokeDevices(ctx context.Context, caller auth.Caller, id ids.Dr
 		if r.Revoked, err = f.keys.RevokeDriver(tx, id); err != nil {
 			return err
 		}
+		tx.AfterCommit(func() { f.Changes.Changed(id) }) // open connections check their token again
 		return tx.Exec(`DELETE FROM enrolments WHERE driver_id = $1`, id)
 	})
 	return r, err

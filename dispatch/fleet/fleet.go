@@ -14,6 +14,7 @@ import (
 	"reparto/internal/clock"
 	"reparto/internal/db"
 	"reparto/internal/ids"
+	"reparto/internal/live"
 	"reparto/internal/settings"
 )
 
@@ -26,16 +27,23 @@ type Fleet struct {
 	index    *geo.Index
 	track    *track.Store
 
-	opened  clock.Time
-	roster  roster
-	doubts  int64    // the database's count when the roster was last loaded
-	senders sync.Map // auth.KeyID to *sender
+	// Changes says when a driver's work or phones have changed.
+	Changes live.Hub[ids.Driver]
+
+	rejections rejections
+	opened     clock.Time
+	roster     roster
+	doubts     int64     // the database's count when the roster was last loaded
+	senders    sync.Map  // auth.KeyID to *sender
+	reports    sync.Pool // of *[]geo.Report
 }
 
 // Open loads the drivers and their live positions.
 func Open(ctx context.Context, d *db.DB, now clock.Clock, s *settings.Store, keys *auth.Keys) (*Fleet, error) {
 	f := &Fleet{db: d, clock: now, settings: s, keys: keys, index: &geo.Index{}, opened: now()}
 	f.roster = roster{index: f.index, slots: map[ids.Driver]geo.Slot{}, holders: map[geo.Slot]struct{}{}}
+	f.rejections.runs = map[geo.Slot]rejectionRun{}
+	f.reports.New = func() any { return new([]geo.Report) }
 	// Positions come first: while nobody is available, replaying them does not touch the tree.
 	var err error
 	if f.track, err = track.Open(ctx, d, f.index, now); err != nil {
@@ -55,6 +63,11 @@ func (f *Fleet) Tidy(ctx context.Context) error {
 		return f.load(ctx)
 	}
 	return nil
+}
+
+// Expire deletes the fixes that are past the company's retention.
+func (f *Fleet) Expire(ctx context.Context) error {
+	return f.track.Expire(ctx, f.settings.Get().KeptSince(f.clock()))
 }
 
 func (f *Fleet) load(ctx context.Context) error {

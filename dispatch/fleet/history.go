@@ -62,5 +62,5 @@ func (f *Fleet) bounds(p Period) (from, to clock.Time, err error) {
 	if from, to = cmp.Or(p.From.Time, dayStart), cmp.Or(p.To.Time, clock.Forever); to < from {
 		err = fault.Invalid("to", "the period ends before it starts")
 	}
-	return from, to, err
+	return max(from, f.settings.Get().KeptSince(f.clock())), to, err
 }

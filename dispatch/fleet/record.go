@@ -22,8 +22,9 @@ const maxAhead = time.Minute
 
 // Batch is the fixes of one request.
 type Batch struct {
-	SentAt clock.Time
-	Fixes  []Incoming
+	SentAt    clock.Time
+	Heartbeat clock.Time // when a driver's own phone was "still here", if it says so
+	Fixes     []Incoming
 }
 
 // Incoming is a fix as it was read from a request.
@@ -31,46 +32,6 @@ type Incoming struct {
 	Driver []byte  // bytes of the request, to spare a string for each fix
 	Fix    geo.Fix // At is still the sender's time
 	Fault  Reason  // set if it could not be read
-}
-
-// Reason says why a fix was not stored.
-type Reason string
-
-// The reasons.
-const (
-	InvalidFix         Reason = "invalid_fix"
-	InvalidCoordinates Reason = "invalid_coordinates"
-	InvalidTime        Reason = "invalid_time"
-	UnknownDriver      Reason = "unknown_driver"
-	FutureTime         Reason = "future_time"
-	OffShift           Reason = "off_shift"
-)
-
-// Message says what to do about it.
-func (r Reason) Message() string {
-	switch r {
-	case InvalidFix:
-		return "a fix is an object, in which seq, accuracy_m, speed_mps and heading are numbers"
-	case InvalidCoordinates:
-		return "lat must be a number from -90 to 90, and lon one from -180 to 180"
-	case InvalidTime:
-		return "recorded_at must be an RFC 3339 time with its offset"
-	case UnknownDriver:
-		return "driver_id names no driver that this key may report for"
-	case FutureTime:
-		return "recorded_at is more than 60 s ahead; set the phone's clock, or give sent_at"
-	case OffShift:
-		return "recorded_at is outside the driver's shifts"
-	default:
-		return string(r)
-	}
-}
-
-// Rejection is a fix that was not stored. Sending it again is pointless.
-type Rejection struct {
-	Index   int    `json:"index"`
-	Code    Reason `json:"code" enum:"invalid_fix,invalid_coordinates,invalid_time,unknown_driver,future_time,off_shift"`
-	Message string `json:"message"`
 }
 
 // Receipt says what became of a batch.
@@ -81,9 +42,11 @@ type Receipt struct {
 
 // admission is a batch being sorted into fixes to store and fixes to reject.
 type admission struct {
-	reports  []geo.Report
-	rejected []Rejection
-	earlier  []earlyFix
+	fleet     *Fleet
+	now, skew clock.Time
+	reports   []geo.Report
+	rejected  []Rejection
+	earlier   []earlyFix
 }
 
 // earlyFix is from before its driver's latest shift, so only the database can tell whether it was on one.
@@ -93,16 +56,16 @@ type earlyFix struct {
 	report geo.Report
 }
 
-func (a *admission) reject(index int, reason Reason) {
-	a.rejected = append(a.rejected, Rejection{index, reason, reason.Message()})
-}
-
 // Record stores the good fixes of a batch, and returns once they are on disk.
 func (f *Fleet) Record(ctx context.Context, caller auth.Caller, batch Batch) (Receipt, error) {
-	a := admission{reports: make([]geo.Report, 0, len(batch.Fixes)), rejected: []Rejection{}}
-	now := f.clock()
-	f.admit(&a, caller, batch.Fixes, now, f.skew(caller, now, batch.SentAt))
-	if err := f.admitEarlier(ctx, &a); err != nil {
+	reports := f.reports.Get().(*[]geo.Report)
+	defer f.reports.Put(reports)
+	*reports = slices.Grow((*reports)[:0], len(batch.Fixes)+1)
+
+	a := admission{fleet: f, now: f.clock(), reports: *reports, rejected: []Rejection{}}
+	a.skew = f.skew(caller, a.now, batch.SentAt)
+	a.admit(caller, batch)
+	if err := a.admitEarlier(ctx); err != nil {
 		return Receipt{}, err
 	}
 	if len(a.reports) > 0 {
@@ -110,59 +73,71 @@ func (f *Fleet) Record(ctx context.Context, caller auth.Caller, batch Batch) (Re
 			return Receipt{}, err
 		}
 	}
-	return Receipt{len(a.reports), a.rejected}, nil
+	return Receipt{len(batch.Fixes) - len(a.rejected), a.rejected}, nil
 }
 
-func (f *Fleet) admit(a *admission, caller auth.Caller, fixes []Incoming, now, skew clock.Time) {
-	f.roster.mu.RLock()
-	defer f.roster.mu.RUnlock()
-	own, hasOwn := f.roster.slots[caller.Driver]
-	for i := range fixes {
-		in := &fixes[i]
+func (a *admission) admit(caller auth.Caller, batch Batch) {
+	roster, keptSince := &a.fleet.roster, a.fleet.settings.Get().KeptSince(a.now)
+	roster.mu.RLock()
+	defer roster.mu.RUnlock()
+	own, hasOwn := roster.slots[caller.Driver]
+	for i := range batch.Fixes {
+		in := &batch.Fixes[i]
 		slot, known := own, hasOwn && (len(in.Driver) == 0 || string(in.Driver) == "me" || ids.Driver(in.Driver) == caller.Driver)
 		if caller.Driver == "" {
-			slot, known = f.roster.slots[ids.Driver(in.Driver)]
+			slot, known = roster.slots[ids.Driver(in.Driver)]
 		}
-		report := geo.Report{Slot: slot, Fix: in.Fix}
-		report.Fix.At, report.Fix.Skew = in.Fix.At+skew, skew
-		at := report.Fix.At
-		report.Seen = min(at, now)
+		at := in.Fix.At + a.skew
+		report := geo.Report{Slot: slot, Seen: min(at, a.now), Fix: in.Fix}
+		report.Fix.At, report.Fix.Skew = at, a.skew
 		switch {
-		case in.Fault != "":
-			a.reject(i, in.Fault)
 		case !known:
-			a.reject(i, UnknownDriver)
-		case at > now.Add(maxAhead):
-			a.reject(i, FutureTime)
-		case f.roster.members[slot].shift.admits(at):
+			reason := cmp.Or(in.Fault, UnknownDriver)
+			a.rejected = append(a.rejected, Rejection{i, reason, reason.Message()})
+		case in.Fault != "":
+			a.reject(i, slot, in.Fault)
+		case at > a.now.Add(maxAhead):
+			a.reject(i, slot, FutureTime)
+		case at >= keptSince && roster.members[slot].shift.admits(at):
 			a.reports = append(a.reports, report)
-		case at < f.roster.members[slot].shift.start:
-			a.earlier = append(a.earlier, earlyFix{i, f.roster.members[slot].id, report})
+		case at >= roster.members[slot].shift.start.Add(-shiftGrace) && at >= keptSince:
+			a.reject(i, slot, OffShift)
 		default:
-			a.reject(i, OffShift)
+			a.earlier = append(a.earlier, earlyFix{i, roster.members[slot].id, report})
 		}
+	}
+	if at := batch.Heartbeat + a.skew; hasOwn && batch.Heartbeat != 0 && at <= a.now.Add(maxAhead) && roster.members[own].shift.admits(at) {
+		a.reports = append(a.reports, geo.Report{Slot: own, Seen: min(at, a.now)})
 	}
 }
 
-func (f *Fleet) admitEarlier(ctx context.Context, a *admission) error {
+func (a *admission) reject(index int, slot geo.Slot, reason Reason) {
+	a.rejected = append(a.rejected, Rejection{index, reason, reason.Message()})
+	a.fleet.noteRejection(slot, reason, a.now)
+}
+
+func (a *admission) admitEarlier(ctx context.Context) error {
 	if len(a.earlier) == 0 {
 		return nil
 	}
-	shifts := map[ids.Driver][]window{}
+	shifts, keptSince := map[ids.Driver][]window{}, a.fleet.settings.Get().KeptSince(a.now)
 	oldest := slices.MinFunc(a.earlier, func(x, y earlyFix) int { return cmp.Compare(x.report.Fix.At, y.report.Fix.At) }).report.Fix.At
 	for _, e := range a.earlier {
 		if _, read := shifts[e.driver]; !read {
 			var err error
-			shifts[e.driver], err = db.All(f.db.Reader(ctx), func(w *window) []any { return []any{&w.start, &w.end} },
-				`SELECT started_at, ended_at FROM shifts WHERE driver_id = $1 AND ended_at >= $2`, e.driver, max(oldest, 1))
+			shifts[e.driver], err = db.All(a.fleet.db.Reader(ctx), func(w *window) []any { return []any{&w.start, &w.end} },
+				`SELECT started_at, ended_at FROM shifts WHERE driver_id = $1 AND (ended_at = 0 OR ended_at >= $2)`, e.driver, oldest)
 			if err != nil {
 				return err
 			}
 		}
-		if slices.ContainsFunc(shifts[e.driver], func(w window) bool { return w.admits(e.report.Fix.At) }) {
+		switch at := e.report.Fix.At; {
+		case !slices.ContainsFunc(shifts[e.driver], func(w window) bool { return w.admits(at) }):
+			a.reject(e.index, e.report.Slot, OffShift)
+		case at < keptSince:
+			a.reject(e.index, e.report.Slot, TooOld)
+		default:
 			a.reports = append(a.reports, e.report)
-		} else {
-			a.reject(e.index, OffShift)
 		}
 	}
 	slices.SortFunc(a.rejected, func(x, y Rejection) int { return x.Index - y.Index })

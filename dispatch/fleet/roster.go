@@ -13,6 +13,7 @@ type member struct {
 	shift   window // the latest
 	version int64
 	id      ids.Driver
+	held    int32
 	onShift bool
 }
 
@@ -41,7 +42,7 @@ func (r *roster) mirror(d *Driver) {
 		m.id, r.slots[d.ID] = d.ID, d.Slot
 	}
 	m.version, m.onShift, m.shift = d.Version, d.OnShift, window{d.ShiftStart, d.ShiftEnd}
-	if d.Held > 0 {
+	if m.held = int32(d.Held); d.Held > 0 {
 		r.holders[d.Slot] = struct{}{}
 	} else {
 		delete(r.holders, d.Slot)

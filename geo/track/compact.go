@@ -38,7 +38,9 @@ func (s *Store) Compaction() loop.Task {
 }
 
 // Compact writes a segment if one is due, and carries out erasures.
-func (s *Store) Compact(ctx context.Context) error {
+func (s *Store) Compact(ctx context.Context) error { return s.compact(ctx, false) }
+
+func (s *Store) compact(ctx context.Context, now bool) error {
 	s.compacting.Lock()
 	defer s.compacting.Unlock()
 	if err := s.finishSegment(ctx); err != nil {
@@ -50,7 +52,7 @@ func (s *Store) Compact(ctx context.Context) error {
 	}
 	waiting := s.recent.waiting()
 	old := waiting.opened != 0 && s.clock().Sub(waiting.opened) >= segmentAge
-	if waiting.fixes < segmentFixes && !old && len(erasures) == 0 {
+	if waiting.fixes < segmentFixes && !old && !now && len(erasures) == 0 {
 		return nil
 	}
 	if len(erasures) > 0 {
@@ -82,7 +84,7 @@ func (s *Store) finishSegment(ctx context.Context) error {
 }
 
 func (s *Store) openSegment(ctx context.Context, seg *segment) error {
-	if seg.id != 0 || seg.fixes == 0 {
+	if seg.id != 0 || seg.last == 0 {
 		return nil
 	}
 	return s.db.Write(ctx, func(tx *db.Tx) error {

@@ -41,6 +41,9 @@ func (r *recent) add(logID int64, reports []geo.Report, now clock.Time) {
 	}
 	var scratch [96]byte
 	for i := range reports {
+		if reports[i].Heartbeat() {
+			continue
+		}
 		fix := reports[i].Fix
 		fix.Heading = 0 // a line of fixes shows its own direction
 		if missing := int(reports[i].Slot) + 1 - len(r.trails); missing > 0 {

@@ -20,6 +20,7 @@ const (
 	Merchant   Role = "merchant"
 	Driver     Role = "driver"
 	Gateway    Role = "gateway"
+	Tracker    Role = "tracker" // a tracker app on a driver's phone
 )
 
 // Caller is who makes a request. The zero Caller is Reparto itself.

@@ -28,6 +28,7 @@ type Settings struct {
 	OfferRadius    float64       `json:"offer_radius_m" required:"false" minimum:"1" maximum:"20100000" doc:"A driver farther than this from the pickup is no candidate"`
 	PositionMaxAge clock.Seconds `json:"position_max_age_s" required:"false" minimum:"1" maximum:"86400" doc:"A driver silent for longer is no candidate"`
 	ShiftMax       clock.Seconds `json:"shift_max_s" required:"false" minimum:"1" maximum:"604800" doc:"A shift with no planned end closes itself after this, flagged"`
+	PositionDays   int           `json:"position_retention_days" required:"false" minimum:"1" maximum:"3650" doc:"Fixes older than this are deleted"`
 	Depot          *place.Place  `json:"depot,omitempty" doc:"Where parcels are handed in; null removes it"`
 	Timezone       string        `json:"timezone" required:"false" maxLength:"64" doc:"An IANA name; sets the working day"`
 	Country        string        `json:"country" required:"false" minLength:"2" maxLength:"2" doc:"ISO 3166 code"`
@@ -39,7 +40,7 @@ type Settings struct {
 func defaults() Settings {
 	return Settings{
 		OfferTTL: 30, OfferLead: 600, OfferPause: 30, OfferRadius: 25000,
-		PositionMaxAge: 120, ShiftMax: 50400,
+		PositionMaxAge: 120, ShiftMax: 50400, PositionDays: 60,
 		Timezone: "Europe/Madrid", Country: "ES", Currency: "EUR",
 	}
 }
@@ -53,6 +54,11 @@ func (s *Settings) Day(t clock.Time) (first, last clock.Time) {
 // FreshSince returns the oldest last_seen that still counts as present at now.
 func (s *Settings) FreshSince(now clock.Time) clock.Time {
 	return now.Add(-s.PositionMaxAge.Duration())
+}
+
+// KeptSince returns the time of the oldest fix that is still kept at now.
+func (s *Settings) KeptSince(now clock.Time) clock.Time {
+	return now.Add(-time.Duration(s.PositionDays) * 24 * time.Hour)
 }
 
 // Changes maps the names of settings to their new values. A null restores the default.

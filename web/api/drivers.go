@@ -7,7 +7,12 @@ import (
 	"reparto/dispatch/fleet"
 	"reparto/internal/auth"
 	"reparto/internal/ids"
+	"reparto/internal/page"
 )
+
+type driverBatch struct {
+	Items []fleet.NewDriver `json:"items" nullable:"false" maxItems:"1000"`
+}
 
 type enrolmentCode struct {
 	Code string `json:"code" minLength:"1" maxLength:"100"`
@@ -22,6 +27,11 @@ type shiftCorrectionInput struct {
 func (a *api) drivers() {
 	const one = "/v1/drivers/{id}"
 	create(a, route{http.MethodPost, "/v1/drivers", "create-driver", "Add a driver", staff, http.StatusCreated}, anyCaller(a.Fleet.Create))
+	create(a, route{http.MethodPost, "/v1/drivers/batch", "create-drivers", "Add drivers, all or none", staff, http.StatusCreated},
+		func(ctx context.Context, _ auth.Caller, batch driverBatch) (page.Of[fleet.Driver], error) {
+			drivers, err := a.Fleet.CreateBatch(ctx, batch.Items)
+			return page.All(drivers), err
+		})
 	list(a, route{http.MethodGet, "/v1/drivers", "list-drivers", "List the drivers", staff, 0}, anyCaller(a.Fleet.List))
 	get(a, route{http.MethodGet, one, "get-driver", "Read a driver, with their live position", staffOrDriver, 0}, a.Fleet.Get)
 	act(a, route{http.MethodPatch, one, "edit-driver", "Change a driver's name, vehicle or capacity", staff, 0}, a.Desk.EditDriver)

@@ -19,16 +19,17 @@ func decodeBatch(body []byte, batch *fleet.Batch) error {
 	*batch = fleet.Batch{Fixes: batch.Fixes[:0]}
 	d := jx.DecodeBytes(body)
 	listed := false
-	err := d.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
+	err := d.ObjBytes(func(d *jx.Decoder, key []byte) error {
 		switch {
 		case d.Next() == jx.Null:
 			return d.Null()
 		case string(key) == "sent_at":
-			if batch.SentAt, err = decodeTime(d); err == nil && batch.SentAt == 0 {
-				err = fault.Invalid("sent_at", "give an RFC 3339 time with its offset")
-			}
-			return err
-		case string(key) == "positions" && d.Next() == jx.Array:
+			return requireTime(d, "sent_at", &batch.SentAt)
+		case string(key) == "heartbeat_at":
+			return requireTime(d, "heartbeat_at", &batch.Heartbeat)
+		case string(key) == "positions" && d.Next() != jx.Array:
+			return fault.Invalid("positions", "give the fixes as an array")
+		case string(key) == "positions":
 			listed = true
 			return d.Arr(func(d *jx.Decoder) error {
 				if len(batch.Fixes) == fleet.MaxBatch {
@@ -46,7 +47,7 @@ func decodeBatch(body []byte, batch *fleet.Batch) error {
 		return err
 	case err != nil || d.Next() != jx.Invalid:
 		return fault.Invalid("body", "this is not one JSON object")
-	case !listed:
+	case !listed && batch.Heartbeat == 0:
 		return fault.Invalid("positions", "give the fixes as an array")
 	default:
 		return nil
@@ -128,6 +129,13 @@ func decodeTime(d *jx.Decoder) (clock.Time, error) {
 	text, err := d.StrBytes()
 	at, _ := clock.Parse(text)
 	return at, err
+}
+
+func requireTime(d *jx.Decoder, field string, at *clock.Time) (err error) {
+	if *at, err = decodeTime(d); err == nil && *at == 0 {
+		err = fault.Invalid(field, "give an RFC 3339 time with its offset")
+	}
+	return err
 }
 
 func decodeDriver(d *jx.Decoder, in *fleet.Incoming) ([]byte, error) {

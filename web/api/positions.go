@@ -30,11 +30,12 @@ const (
 type (
 	fixBatch struct {
 		SentAt    clock.Time `json:"sent_at,omitempty" doc:"The sender's clock at the moment of sending, to correct recorded_at by"`
+		Heartbeat clock.Time `json:"heartbeat_at,omitempty" doc:"When a driver's phone was still where its last fix was taken"`
 		Positions []struct {
 			Driver ids.Driver `json:"driver_id,omitempty" doc:"A driver leaves it out; a gateway or admin gives it"`
 			Seq    int64      `json:"seq,omitempty" doc:"Breaks a tie between two fixes with the same time"`
 			fleet.Position
-		} `json:"positions" nullable:"false" maxItems:"5000"`
+		} `json:"positions,omitempty" nullable:"false" maxItems:"5000"`
 	}
 	nearbyQuery struct {
 		Lat    float64 `query:"lat" required:"true" minimum:"-90" maximum:"90"`

@@ -27,7 +27,7 @@ var (
 	staffOrDriver    = []auth.Role{auth.Admin, auth.Dispatcher, auth.Driver}
 	staffOrMerchant  = []auth.Role{auth.Admin, auth.Dispatcher, auth.Merchant}
 	partiesToAnOrder = []auth.Role{auth.Admin, auth.Dispatcher, auth.Merchant, auth.Driver}
-	positionSenders  = []auth.Role{auth.Admin, auth.Gateway, auth.Driver}
+	positionSenders  = []auth.Role{auth.Admin, auth.Gateway, auth.Driver, auth.Tracker}
 )
 
 const (
