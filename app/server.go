@@ -46,7 +46,7 @@ type Server struct {
 
 // Open takes the database for this process alone and loads what is kept in memory.
 func Open(ctx context.Context, config Config) (*Server, error) {
-	s := &Server{Services: api.Services{Log: config.Log, Clock: config.Clock}}
+	s := &Server{Services: api.Services{Log: config.Log, Clock: config.Clock, Streams: &api.Streams{}}}
 	if err := s.open(ctx, config.Database); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -119,6 +119,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	case <-ctx.Done():
 	case err = <-failure:
 	}
+	running.Go(s.Streams.Close)
 	patience, cancel := context.WithTimeout(background, shutdownPatience)
 	defer cancel()
 	if server.Shutdown(patience) != nil {

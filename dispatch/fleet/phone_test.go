@@ -2,6 +2,7 @@ package fleet_test
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 
 	"reparto/dispatch/fleet"
 	"reparto/internal/db"
+	"reparto/internal/page"
 	"reparto/internal/testkit/company"
 )
 
@@ -89,4 +91,19 @@ func TestReplayIssuesAReplacementAndNoSecretIsStored(t *testing.T) {
 
 	c.Do(http.MethodDelete, "/v1/drivers/"+string(first.ID)+"/devices", nil).OK()
 	c.Once("hire").Post("/v1/drivers", JSON{"name": "Ana"}).Conflict("key_revoked")
+}
+
+func TestBatchAddsAllOfItsDriversInOrderOrNone(t *testing.T) {
+	c := start(t)
+	c.Post("/v1/drivers/batch", JSON{"items": []JSON{{"name": "Ana"}, {"name": " "}}}).Blames("items[1].name")
+	c.Post("/v1/drivers/batch", JSON{"items": slices.Repeat([]JSON{{"name": "Ana"}}, 1001)}).Blames("items")
+	require.Empty(t, company.List[fleet.Driver](c.Caller, "/v1/drivers"))
+
+	batch := JSON{"items": []JSON{{"name": "Zoe", "on_shift": true}, {"name": "Ana", "vehicle": "van"}}}
+	added := company.Read[page.Of[fleet.Driver]](c.Post("/v1/drivers/batch", batch).Is(http.StatusCreated)).Items
+	require.Len(t, added, 2)
+	for i, name := range []string{"Zoe", "Ana"} {
+		assert.Equal(t, name, company.Read[fleet.Driver](c.As(added[i].Token).Get("/v1/drivers/me")).Name)
+		assert.Equal(t, 1-i, c.As(added[i].Token).Report(company.Fix(company.Near(0, 0), c.Now())).Accepted)
+	}
 }

@@ -97,3 +97,21 @@ func TestCorrectingAShiftErasesTheFixesOutsideIt(t *testing.T) {
 	c.Patch(d.Path("/shifts/"+string(shifts(d)[0].ID)), JSON{"started_at": began.Add(90 * time.Minute)}).Blames("started_at")
 	c.Patch(c.Hire().Path("/shifts/"+string(corrected.ID)), JSON{"ended_at": c.Now()}).Refused(http.StatusNotFound, "not_found")
 }
+
+func TestFixesAreKeptForTheRetentionPeriod(t *testing.T) {
+	c := start(t)
+	d := c.HireAt(company.Near(0, 0))
+	first := company.Fix(company.Near(0, 0), c.Now())
+	c.Wait(60 * 24 * time.Hour)
+	require.Len(t, d.Track(), 1)
+	c.Wait(time.Millisecond)
+	assert.Empty(t, d.Track())
+	assert.Equal(t, map[int]fleet.Reason{0: fleet.TooOld}, codes(d.Report(first)))
+
+	require.NoError(t, c.Server.Fleet.Expire(t.Context()))
+	c.Patch("/v1/settings", JSON{"position_retention_days": 365}).OK()
+	c.Restart()
+	assert.Empty(t, d.Track(), "deleted, not just hidden")
+	assert.Nil(t, d.Record().Position)
+	assert.Len(t, shifts(d), 1)
+}

@@ -5,12 +5,15 @@ import (
 	"context"
 	"math"
 	"net/http"
+	"reflect"
 	"strconv"
 	"sync"
 
+	"github.com/danielgtaylor/huma/v2"
 	"github.com/go-faster/jx"
 	"github.com/labstack/echo/v4"
 
+	"reparto/dispatch"
 	"reparto/dispatch/fleet"
 	"reparto/geo"
 	"reparto/internal/auth"
@@ -52,13 +55,17 @@ type trackInput struct {
 }
 
 func (a *api) positions() {
-	buffers := &sync.Pool{New: func() any { return &fixBuffers{} }}
+	buffers := fixPool{&sync.Pool{New: func() any { return &fixBuffers{} }}}
 	handleRaw[withBody[fixBatch], fleet.Receipt](a, route{http.MethodPost, positionsPath, "post-positions", "Store fixes", positionSenders, 0},
-		func(c echo.Context, caller auth.Caller) error {
-			b := buffers.Get().(*fixBuffers)
-			defer buffers.Put(b)
-			return a.postPositions(c, caller, b)
-		})
+		func(c echo.Context, caller auth.Caller) error { return a.postPositions(c, caller, buffers) })
+	handleRaw[byID[ids.Driver], dispatch.Agenda](a,
+		route{http.MethodGet, "/v1/drivers/{id}/socket", "open-socket", "Open a WebSocket: fixes go up, and the agenda comes down", staffOrDriver, http.StatusSwitchingProtocols},
+		func(c echo.Context, caller auth.Caller) error { return a.openSocket(c, caller, buffers) })
+	const viewPath = "/v1/drivers/stream"
+	handle(a, route{http.MethodGet, viewPath, "stream-view", "Follow the drivers inside a map view, as server-sent events", staff, 0}, a.streamView)
+	a.huma.OpenAPI().Paths[viewPath].Get.Responses["200"].Content = map[string]*huma.MediaType{
+		"text/event-stream": {Schema: a.huma.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[fleet.Movement](), true, "")},
+	}
 	handleRaw[nearbyQuery, page.Of[fleet.Neighbour]](a,
 		route{http.MethodGet, "/v1/drivers/nearby", "nearby-drivers", "Find the nearest drivers who could take an order", staff, 0}, a.nearby)
 	handle(a, route{http.MethodGet, "/v1/drivers/{id}/track", "get-track", "List a driver's fixes, oldest first", staffOrDriver, 0},
@@ -67,25 +74,40 @@ func (a *api) positions() {
 		})
 }
 
+// fixBuffers is the memory that reading one batch takes.
 type fixBuffers struct {
 	body  bytes.Buffer
 	batch fleet.Batch
 }
 
-func (a *api) postPositions(c echo.Context, caller auth.Caller, b *fixBuffers) error {
+type fixPool struct{ pool *sync.Pool }
+
+func (p fixPool) get() *fixBuffers { return p.pool.Get().(*fixBuffers) }
+
+func (p fixPool) put(b *fixBuffers) {
 	b.body.Reset()
+	p.pool.Put(b)
+}
+
+func (a *api) postPositions(c echo.Context, caller auth.Caller, buffers fixPool) error {
+	b := buffers.get()
+	defer buffers.put(b)
 	body, err := readBody(c, &b.body, maxPositionsBody)
 	if err != nil {
 		return err
 	}
-	if err := decodeBatch(body, &b.batch); err != nil {
-		return err
-	}
-	receipt, err := a.Fleet.Record(c.Request().Context(), caller, b.batch)
+	receipt, err := a.record(c.Request().Context(), caller, body, b)
 	if err != nil {
 		return err
 	}
 	return c.JSON(http.StatusOK, receipt)
+}
+
+func (a *api) record(ctx context.Context, caller auth.Caller, body []byte, b *fixBuffers) (fleet.Receipt, error) {
+	if err := decodeBatch(body, &b.batch); err != nil {
+		return fleet.Receipt{}, err
+	}
+	return a.Fleet.Record(ctx, caller, b.batch)
 }
 
 func (a *api) nearby(c echo.Context, _ auth.Caller) error {

@@ -130,11 +130,11 @@ func (a *api) operation(r route, serve func(huma.Context, echo.Context, auth.Cal
 
 func (a *api) admit(c echo.Context, roles []auth.Role) (caller auth.Caller, err error) {
 	if roles != nil {
-		scheme, secret, _ := strings.Cut(c.Request().Header.Get("Authorization"), " ")
-		if !strings.EqualFold(scheme, "Bearer") {
+		secret := secretOf(c.Request())
+		if secret == "" {
 			return caller, fault.New(fault.KindUnauthenticated, "send a key in the header `Authorization: Bearer KEY`")
 		}
-		if caller, err = a.Keys.Authenticate(c.Request().Context(), strings.TrimSpace(secret)); err != nil {
+		if caller, err = a.Keys.Authenticate(c.Request().Context(), secret); err != nil {
 			return caller, err
 		}
 		if err := caller.Require(roles...); err != nil {
@@ -142,6 +142,16 @@ func (a *api) admit(c echo.Context, roles []auth.Role) (caller auth.Caller, err 
 		}
 	}
 	return caller, checkURL(c)
+}
+
+// secretOf also looks among a WebSocket's subprotocols, since a browser can set no other header on one.
+func secretOf(r *http.Request) string {
+	if scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(secret)
+	}
+	_, secret, _ := strings.Cut(r.Header.Get("Sec-WebSocket-Protocol"), "bearer.")
+	secret, _, _ = strings.Cut(secret, ",")
+	return secret
 }
 
 // keyed marks ctx with the request's idempotency key, if it has one. The input
