@@ -34,6 +34,7 @@ type Services struct {
 	Fleet     *fleet.Fleet
 	Desk      *dispatch.Desk
 	Queue     *queue.Queue
+	Streams   *Streams
 }
 
 type api struct {
