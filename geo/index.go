@@ -144,10 +144,16 @@ const sweepSlack clock.Time = 5000
 func (ix *Index) Sweep(freshSince clock.Time) {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
+	// Searches may run while drivers are taken out, but not while any is still to be put back.
+	evicting := freshSince-sweepSlack >= ix.floor
 	ix.floor = freshSince - sweepSlack
-	for i := range ix.drivers {
+	for i := 0; i < len(ix.drivers); i++ { //nolint:intrange // the slice may grow while the lock is released
 		if d := &ix.drivers[i]; d.boxed != ix.belongs(d) {
 			ix.place(Slot(i), d)
+		}
+		if evicting && i%stride == stride-1 {
+			ix.mu.Unlock()
+			ix.mu.Lock()
 		}
 	}
 }
