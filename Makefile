@@ -1,6 +1,6 @@
 export CGO_ENABLED ?= 0
 
-.PHONY: build demo test lint realdata
+.PHONY: build demo test lint realdata bench
 
 build:
 	go build -o reparto .
@@ -18,3 +18,7 @@ lint:
 
 realdata:
 	go run ./internal/realdata -data "$(DATA)"
+
+# BENCH="soak -duration 5m" runs one benchmark in place of the usual set.
+bench:
+	go run ./internal/bench -data "$(DATA)" $(BENCH)

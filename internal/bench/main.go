@@ -1,0 +1,114 @@
+// Bench measures the built binary beside its peers, on loopback and on Linux.
+//
+//	go run ./internal/bench [-data DIR] [NAME [flags]]
+//
+// Without a name it runs the usual set. A missed target is only printed; the
+// exit code is for wrong results.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"syscall"
+
+	"reparto/internal/testkit/process"
+)
+
+// benchmark is one name on the command line.
+type benchmark struct {
+	name, about string
+	usual       bool
+	// define declares the flags, and returns what to run once they are parsed.
+	define func(*flag.FlagSet) measurement
+}
+
+type measurement func(context.Context, rig) error
+
+// rig is what every benchmark is given.
+type rig struct {
+	binary process.Binary
+	data   string // the folder of real data sets, if one was named
+}
+
+func benchmarks() []benchmark {
+	return []benchmark{
+		{"ingest", "CPU per fix, beside the peers", true, ingest},
+		{"nearby", "CPU per search, beside an empty request and the peers", true, nearby},
+	}
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context) (err error) {
+	var r rig
+	flag.StringVar(&r.data, "data", "", "the folder of real data sets, for the benchmarks that use them")
+	empty := flag.Bool(emptyFlag, false, "be the empty HTTP server that the benchmarks start for comparison")
+	flag.Usage = printUsage
+	flag.Parse()
+	if *empty {
+		return serveEmpty(ctx)
+	}
+
+	chosen := slices.DeleteFunc(benchmarks(), func(b benchmark) bool {
+		return b.name != flag.Arg(0) && (flag.NArg() > 0 || !b.usual)
+	})
+	if len(chosen) == 0 {
+		printUsage()
+		return fmt.Errorf("there is no benchmark named %q", flag.Arg(0))
+	}
+	measurements := make([]measurement, len(chosen))
+	for i, b := range chosen {
+		flags := flag.NewFlagSet(b.name, flag.ExitOnError)
+		measurements[i] = b.define(flags)
+		if err := flags.Parse(flag.Args()[min(1, flag.NArg()):]); err != nil {
+			return err
+		}
+		if flags.NArg() > 0 {
+			return fmt.Errorf("%q is not a flag of %s; name one benchmark at a time", flags.Arg(0), b.name)
+		}
+	}
+
+	if r.binary, err = process.Build(ctx); err != nil {
+		return err
+	}
+	defer closing(&err, r.binary.Remove)
+	fmt.Printf("%s, %d cores shared by the servers and the load\n", runtime.Version(), runtime.NumCPU())
+	for i, b := range chosen {
+		fmt.Printf("\n== %s: %s\n", b.name, b.about)
+		if failure := measurements[i](ctx, r); failure != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", b.name, failure))
+		}
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	return err
+}
+
+func printUsage() {
+	fmt.Fprintln(os.Stderr, "usage: go run ./internal/bench [-data DIR] [NAME [flags]]\nWithout a name, those marked * run. NAME -h lists its flags.")
+	for _, b := range benchmarks() {
+		mark := " "
+		if b.usual {
+			mark = "*"
+		}
+		fmt.Fprintf(os.Stderr, "  %s %-8s %s\n", mark, b.name, b.about)
+	}
+}
+
+// closing is deferred, and adds the failure of a clean-up to a function's error.
+func closing(err *error, cleanUp func() error) { *err = errors.Join(*err, cleanUp()) }
