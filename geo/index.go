@@ -16,7 +16,7 @@ type Live struct {
 	Marker
 }
 
-// driver is one slot. A search reads only its first 32 bytes.
+// driver is one slot, two cache lines long. A search reads only its first 32 bytes.
 type driver struct {
 	vector vector
 	Live
@@ -41,6 +41,12 @@ const stride = 512
 func (ix *Index) Apply(reports []Report) {
 	for part := range slices.Chunk(reports, stride) {
 		ix.mu.Lock()
+		Warm(len(part), func(i int) int64 {
+			if slot := part[i].Slot; int(slot) < len(ix.drivers) {
+				return int64(ix.drivers[slot].Vouched + ix.drivers[slot].Dropped.At)
+			}
+			return 0
+		})
 		for i := range part {
 			ix.apply(&part[i])
 		}

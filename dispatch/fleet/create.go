@@ -9,7 +9,6 @@ import (
 	"reparto/internal/auth"
 	"reparto/internal/db"
 	"reparto/internal/fault"
-	"reparto/internal/ids"
 	"reparto/internal/once"
 )
 
@@ -46,9 +45,9 @@ func (f *Fleet) create(ctx context.Context, batch []NewDriver, fieldPrefix func(
 		}
 		drivers := make([]Driver, len(batch))
 		for i, n := range batch {
-			d := &drivers[i]
+			d, slot := &drivers[i], geo.Slot(int(end)-len(batch)+i)
 			*d = Driver{
-				ID: ids.New[ids.Driver]("drv"), Slot: geo.Slot(int(end) - len(batch) + i), Version: 1,
+				ID: newID(slot), Slot: slot, Version: 1,
 				Vehicle: "moped", Capacity: 3, CreatedAt: f.clock(),
 			}
 			if err := (DriverChanges{&n.Name, n.Vehicle, n.Capacity}).Apply(d); err != nil {

@@ -41,7 +41,7 @@ type Fleet struct {
 // Open loads the drivers and their live positions.
 func Open(ctx context.Context, d *db.DB, now clock.Clock, s *settings.Store, keys *auth.Keys) (*Fleet, error) {
 	f := &Fleet{db: d, clock: now, settings: s, keys: keys, index: &geo.Index{}, opened: now()}
-	f.roster = roster{index: f.index, slots: map[ids.Driver]geo.Slot{}, holders: map[geo.Slot]struct{}{}}
+	f.roster = roster{index: f.index, holders: map[geo.Slot]struct{}{}}
 	f.rejections.runs = map[geo.Slot]rejectionRun{}
 	f.reports.New = func() any { return new([]geo.Report) }
 	// Positions come first: while nobody is available, replaying them does not touch the tree.

@@ -17,14 +17,14 @@ type Neighbour struct {
 func (f *Fleet) Nearby(point geo.Point, radius float64, limit int, skip func(ids.Driver) bool) []Neighbour {
 	query := geo.Query{Point: point, Radius: radius, Limit: limit, FreshSince: f.settings.Get().FreshSince(f.clock())}
 	if skip != nil {
-		query.Skip = func(slot geo.Slot) bool { return skip(f.roster.members[slot].id) }
+		query.Skip = func(slot geo.Slot) bool { return skip(f.roster.members[slot].id()) }
 	}
 	f.roster.mu.RLock()
 	defer f.roster.mu.RUnlock()
 	hits := f.index.Nearest(query)
 	found := make([]Neighbour, len(hits))
 	for i, hit := range hits {
-		found[i] = Neighbour{f.roster.members[hit.Slot].id, hit.Point, hit.Distance}
+		found[i] = Neighbour{f.roster.members[hit.Slot].id(), hit.Point, hit.Distance}
 	}
 	return found
 }
@@ -33,5 +33,5 @@ func (f *Fleet) Nearby(point geo.Point, radius float64, limit int, skip func(ids
 func (f *Fleet) AnyAvailable(skip func(ids.Driver) bool) bool {
 	f.roster.mu.RLock()
 	defer f.roster.mu.RUnlock()
-	return f.index.Any(f.settings.Get().FreshSince(f.clock()), func(slot geo.Slot) bool { return skip(f.roster.members[slot].id) })
+	return f.index.Any(f.settings.Get().FreshSince(f.clock()), func(slot geo.Slot) bool { return skip(f.roster.members[slot].id()) })
 }

@@ -80,12 +80,18 @@ func (a *admission) admit(caller auth.Caller, batch Batch) {
 	roster, keptSince := &a.fleet.roster, a.fleet.settings.Get().KeptSince(a.now)
 	roster.mu.RLock()
 	defer roster.mu.RUnlock()
-	own, hasOwn := roster.slots[caller.Driver]
+	own, hasOwn := find(roster, caller.Driver)
+	geo.Warm(len(batch.Fixes), func(i int) int64 {
+		if slot := slotIn(batch.Fixes[i].Driver); int(slot) < len(roster.members) {
+			return roster.members[slot].version
+		}
+		return 0
+	})
 	for i := range batch.Fixes {
 		in := &batch.Fixes[i]
 		slot, known := own, hasOwn && (len(in.Driver) == 0 || string(in.Driver) == "me" || ids.Driver(in.Driver) == caller.Driver)
 		if caller.Driver == "" {
-			slot, known = roster.slots[ids.Driver(in.Driver)]
+			slot, known = find(roster, in.Driver)
 		}
 		at := in.Fix.At + a.skew
 		report := geo.Report{Slot: slot, Seen: min(at, a.now), Fix: in.Fix}
@@ -103,7 +109,7 @@ func (a *admission) admit(caller auth.Caller, batch Batch) {
 		case at >= roster.members[slot].shift.start.Add(-shiftGrace) && at >= keptSince:
 			a.reject(i, slot, OffShift)
 		default:
-			a.earlier = append(a.earlier, earlyFix{i, roster.members[slot].id, report})
+			a.earlier = append(a.earlier, earlyFix{i, roster.members[slot].id(), report})
 		}
 	}
 	if at := batch.Heartbeat + a.skew; hasOwn && batch.Heartbeat != 0 && at <= a.now.Add(maxAhead) && roster.members[own].shift.admits(at) {

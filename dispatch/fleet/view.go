@@ -82,12 +82,12 @@ func (v *View) Look() Movement {
 			return
 		}
 		if v.shown[slot] = (shown{live.Fix.At, live.Seen, live.Fix.Spot, member.version}); v.shown[slot] != before[slot] {
-			m.Drivers = append(m.Drivers, Marker{member.id, positionOf(live.Fix), live.Seen, int(member.held)})
+			m.Drivers = append(m.Drivers, Marker{member.id(), positionOf(live.Fix), live.Seen, int(member.held)})
 		}
 	})
 	for slot := range before {
 		if _, still := v.shown[slot]; !still {
-			m.Gone = append(m.Gone, roster.members[slot].id)
+			m.Gone = append(m.Gone, roster.members[slot].id())
 		}
 	}
 	return m

@@ -18,8 +18,8 @@ const (
 	maxWait = 3 * time.Second
 
 	// A commit costs as much as a hundred fixes, so it waits a moment for company.
-	fullGroup = 8 // batches
-	maxLinger = 25 * time.Millisecond
+	fullGroup = 16 // batches
+	maxLinger = 45 * time.Millisecond
 	// When company does not come, up to this many commits go without waiting.
 	maxHurry = 256
 )

@@ -39,6 +39,20 @@ func (r *recent) add(logID int64, reports []geo.Report, now clock.Time) {
 	if r.open.opened == 0 {
 		r.open = span{first: clock.Forever, opened: now}
 	}
+	for part := range slices.Chunk(reports, 256) {
+		r.append(part)
+	}
+	r.open.fixes += len(reports)
+}
+
+func (r *recent) append(reports []geo.Report) {
+	geo.Warm(len(reports), func(i int) int64 {
+		if slot := reports[i].Slot; int(slot) < len(r.trails) && len(r.trails[slot].data) > 0 {
+			t := &r.trails[slot]
+			return t.coder.seqStep + int64(t.data[len(t.data)-1])
+		}
+		return 0
+	})
 	var scratch [96]byte
 	for i := range reports {
 		if reports[i].Heartbeat() {
@@ -58,7 +72,6 @@ func (r *recent) add(logID int64, reports []geo.Report, now clock.Time) {
 		t.data = append(t.data, packed...)
 		r.open.first, r.open.last = min(r.open.first, fix.At), max(r.open.last, fix.At)
 	}
-	r.open.fixes += len(reports)
 }
 
 func (r *recent) size() int {
