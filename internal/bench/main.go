@@ -40,6 +40,9 @@ func benchmarks() []benchmark {
 	return []benchmark{
 		{"ingest", "CPU per fix, beside the peers", true, ingest},
 		{"nearby", "CPU per search, beside an empty request and the peers", true, nearby},
+		{"history", "the time to read a driver's day", true, history},
+		{"sockets", "CPU and memory per WebSocket", true, sockets},
+		{"soak", "the full load for a long time, then a crash", false, soak},
 	}
 }
 

@@ -34,9 +34,9 @@ func perSecond(count int, d time.Duration) string {
 
 // against puts a figure beside the most that it should be.
 func against[N ~int64 | ~float64](figure, most N, format func(N) string) string {
-	verdict := "met"
-	if !(figure <= most) {
-		verdict = "MISSED"
+	verdict := "MISSED"
+	if figure <= most {
+		verdict = "met"
 	}
 	return fmt.Sprintf("%s (target %s: %s)", format(figure), format(most), verdict)
 }
