@@ -12,6 +12,7 @@ import (
 
 	"reparto/web/api"
 	"reparto/web/problem"
+	"reparto/web/trackers"
 )
 
 // New returns the server, not yet listening.
@@ -20,6 +21,7 @@ func New(services api.Services) *http.Server {
 	e.HTTPErrorHandler = problem.Handler(services.Log)
 	e.Use(guard(services.Log))
 	api.Mount(e, services)
+	trackers.Mount(e, services.Keys, services.Fleet, services.Clock)
 	return &http.Server{
 		Handler:           e,
 		ReadHeaderTimeout: 10 * time.Second,

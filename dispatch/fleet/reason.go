@@ -12,6 +12,7 @@ const (
 	FutureTime         Reason = "future_time"
 	TooOld             Reason = "too_old"
 	OffShift           Reason = "off_shift"
+	NotAPosition       Reason = "not_a_position" // only from a tracker app
 )
 
 // Message says what to do about it.
@@ -31,6 +32,8 @@ func (r Reason) Message() string {
 		return "recorded_at is outside the driver's shifts"
 	case TooOld:
 		return "recorded_at is older than the company keeps positions for; check the phone's clock"
+	case NotAPosition:
+		return "the tracker app sent something that is not a position; if this lasts, set the app up again"
 	case "jump":
 		return "the fixes are too far from the last good one; three in a row that agree will be believed"
 	case "inaccurate":

@@ -17,6 +17,7 @@ import (
 
 	"reparto/dispatch"
 	"reparto/dispatch/fleet"
+	"reparto/geo"
 	"reparto/internal/auth"
 	"reparto/internal/clock"
 	"reparto/internal/place"
@@ -54,6 +55,7 @@ func Mount(e *echo.Echo, services Services) {
 	registry := huma.NewMapRegistry("#/components/schemas/", schemaName)
 	for from, to := range map[reflect.Type]reflect.Type{
 		reflect.TypeFor[clock.Time]():       reflect.TypeFor[time.Time](),
+		reflect.TypeFor[geo.Fix]():          reflect.TypeFor[fleet.Position](),
 		reflect.TypeFor[place.Patch]():      reflect.TypeFor[place.Place](),
 		reflect.TypeFor[settings.Changes](): reflect.TypeFor[settings.Settings](),
 	} {
@@ -75,6 +77,8 @@ func Mount(e *echo.Echo, services Services) {
 	a.company()
 	a.drivers()
 	a.positions()
+	a.trackers()
+	a.history()
 	a.orders()
 	a.offers()
 	a.photos()

@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reparto/dispatch"
+	"reparto/dispatch/fleet"
 	"reparto/internal/auth"
 	"reparto/internal/sample"
 	"reparto/internal/testkit/company"
@@ -27,7 +29,7 @@ func start(t *testing.T) *company.Company {
 }
 
 const (
-	anyone  = "nobody admin dispatcher merchant driver gateway"
+	anyone  = "nobody admin dispatcher merchant driver gateway tracker"
 	staff   = "admin dispatcher"
 	parties = staff + " merchant driver"
 )
@@ -45,7 +47,11 @@ var permitted = map[string]string{
 	"POST /v1/drivers/:id/enrolment": staff, "DELETE /v1/drivers/:id/devices": staff + " driver",
 	"PUT /v1/drivers/:id/shift": staff + " driver", "GET /v1/drivers/:id/shifts": staff + " driver",
 	"PATCH /v1/drivers/:id/shifts/:shift_id": staff,
-	"GET /v1/drivers/:id/track":              staff + " driver", "POST /v1/positions": "admin driver gateway",
+	"GET /v1/drivers/:id/track":              staff + " driver", "POST /v1/positions": "admin driver gateway tracker",
+	"GET /v1/drivers/:id/socket": staff + " driver", "GET /v1/drivers/stream": staff, "POST /v1/drivers/batch": staff,
+	"GET /v1/drivers/:id/route": staff + " driver", "GET /v1/orders/:id/route": staff,
+	"POST /v1/drivers/:id/tracker": staff + " driver", "GET /track/osmand/:secret": "tracker",
+	"POST /track/osmand/:secret": "tracker", "POST /track/owntracks/:secret": "tracker",
 
 	"GET /v1/orders": parties, "POST /v1/orders": staff + " merchant",
 	"GET /v1/orders/:id": parties, "PATCH /v1/orders/:id": staff + " merchant", "GET /v1/orders/:id/events": parties,
@@ -74,13 +80,17 @@ func TestEveryRouteAdmitsExactlyItsRoles(t *testing.T) {
 	for _, role := range []auth.Role{auth.Admin, auth.Dispatcher, auth.Merchant, auth.Gateway} {
 		callers[string(role)] = c.NewKey(role, "test")
 	}
+	callers["tracker"] = c.As(company.Read[fleet.Tracker](callers["driver"].Post("/v1/drivers/me/tracker", nil)).Secret)
 	for route, roles := range permitted {
 		method, path, _ := strings.Cut(route, " ")
+		if path == "/v1/drivers/stream" {
+			path += "?south=x" // a valid request would never end
+		}
 		for role, caller := range callers {
-			switch answer := caller.Do(method, path, nil); {
+			switch answer := caller.Do(method, strings.Replace(path, ":secret", cmp.Or(caller.Key, "none"), 1), nil); {
 			case slices.Contains(strings.Fields(roles), role):
 				assert.Contains(t, []int{http.StatusOK, http.StatusNotFound, http.StatusUnprocessableEntity}, answer.Status, "%s as %s", route, role)
-			case role == "nobody":
+			case role == "nobody" || strings.Contains(path, ":secret"):
 				answer.Refused(http.StatusUnauthorized, "unauthenticated")
 				c.As("rk_GUESS").Do(method, path, nil).Refused(http.StatusUnauthorized, "unauthenticated")
 			default:
