@@ -24,7 +24,7 @@ func (m *member) id() ids.Driver { return ids.Driver(m.idText[:]) }
 type roster struct {
 	index *geo.Index
 
-	mu      sync.RWMutex // taken before the index's lock, never after
+	mu      sync.RWMutex          // taken before the index's lock, never after
 	members []member              // by slot
 	holders map[geo.Slot]struct{} // drivers who hold an order
 }
