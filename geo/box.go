@@ -17,10 +17,10 @@ func (b *box) holds(p Point) bool {
 }
 
 // padded is the box that a driver can move about in without the tree being
-// touched. Its size varies from 100 to 200 m with the slot, because the tree is
+// touched. Its side varies from 100 to 200 m with the slot, because the tree is
 // slow to delete one of thousands of identical boxes, as at a depot.
 func padded(p Point, slot Slot) box {
-	lat := (100 + float64(uint32(slot)*2654435761>>22)*100/1024) / metresPerDegree
+	lat := (50 + float64(uint32(slot)*2654435761>>22)*50/1024) / metresPerDegree
 	lon := lat / max(math.Cos(p.Lat*radians), 1e-6)
 	return newBox(max(p.Lon-lon, -180), p.Lat-lat, min(p.Lon+lon, 180), p.Lat+lat)
 }

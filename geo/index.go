@@ -32,6 +32,8 @@ type Index struct {
 	drivers []driver
 	tree    rtree.RTreeGN[float32, Slot]
 	floor   clock.Time // drivers last vouched for before this are left out of the tree
+
+	searches sync.Pool // of *search
 }
 
 // stride is how many drivers are worked on before searches get a turn.

@@ -1,7 +1,6 @@
 package geo
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -24,47 +23,71 @@ type Hit struct {
 	Distance float64 // metres
 }
 
-// firstWindow is about as wide as a padded box: a smaller one would meet as many boxes.
-const firstWindow = 200
+// firstWindow is in metres. The boxes that it meets reach farther, and in a crowd they hold enough.
+const firstWindow = 40
 
-// Nearest returns exactly what sorting every fresh, available driver by
-// great-circle distance would. It searches a window that grows until the
+// search is the memory that one takes.
+type search struct {
+	ranking
+	slots []Slot
+	gaps  []gap
+	whole bool // the window was one box, so no slot is there twice
+}
+
+// Nearest appends to hits exactly what sorting every fresh, available driver by
+// great-circle distance would give. It searches a window that grows until the
 // farthest driver wanted lies inside it.
-func (ix *Index) Nearest(q Query) []Hit {
+func (ix *Index) Nearest(hits []Hit, q Query) []Hit {
 	if !q.Point.Valid() || !(q.Radius >= 0) || q.Limit < 1 {
-		return nil
+		return hits
 	}
+	s, _ := ix.searches.Get().(*search)
+	if s == nil {
+		s = &search{}
+	}
+	defer ix.searches.Put(s)
+	s.ranking = ranking{limit: q.Limit, bound: gapOf(q.Radius), found: s.found[:0]}
 	ix.lockTree(q.FreshSince)
 	defer ix.mu.RUnlock()
 
 	centre := q.Point.vector()
-	best := ranking{limit: q.Limit, bound: gapOf(q.Radius), found: make([]ranked, 0, min(q.Limit, ix.tree.Len())+1)}
-	visit := func(_, _ [2]float32, slot Slot) bool {
-		d := &ix.drivers[slot]
-		if g := centre.gap(d.vector); g <= best.bound && d.Vouched >= q.FreshSince && (q.Skip == nil || !q.Skip(slot)) {
-			best.add(ranked{g, slot})
-		}
-		return true
-	}
 	for window := min(firstWindow, q.Radius); ; {
-		boxes, n := windows(q.Point, window)
-		for _, b := range boxes[:n] {
-			ix.tree.Search(b.min, b.max, visit)
-		}
-		needed := min(best.bound.metres(), q.Radius)
-		if window >= needed || len(best.found) == ix.tree.Len() {
+		ix.scan(s, &q, centre, window)
+		needed := min(s.bound.metres(), q.Radius)
+		if window >= needed || len(s.slots) >= ix.tree.Len() && s.whole {
 			break
 		}
 		// Guess from the density so far how wide a window holds enough drivers.
-		growth := 1.2 * math.Sqrt(float64(q.Limit)/float64(len(best.found)))
-		window = min(window*max(2, min(growth, 4)), needed)
+		growth := 1.2 * math.Sqrt(float64(q.Limit)/float64(len(s.found)))
+		window = min((window+2*firstWindow)*max(1.5, min(growth, 4)), needed)
 	}
-
-	hits := make([]Hit, len(best.found))
-	for i, r := range best.found {
-		hits[i] = Hit{r.slot, ix.drivers[r.slot].Fix.Point(), r.gap.metres()}
+	for _, r := range s.found {
+		hits = append(hits, Hit{r.slot, ix.drivers[r.slot].Fix.Point(), r.gap.metres()})
 	}
 	return hits
+}
+
+// scan ranks the drivers whose boxes meet a window. Their distances are taken in
+// a loop of their own, so that the cache misses overlap.
+func (ix *Index) scan(s *search, q *Query, centre vector, window float64) {
+	s.slots, s.gaps = s.slots[:0], s.gaps[:0]
+	boxes, n := windows(q.Point, window)
+	for _, b := range boxes[:n] {
+		ix.tree.Search(b.min, b.max, func(_, _ [2]float32, slot Slot) bool {
+			s.slots = append(s.slots, slot)
+			return true
+		})
+	}
+	s.whole = n == 1
+	s.gaps = slices.Grow(s.gaps, len(s.slots))[:len(s.slots)]
+	for i, slot := range s.slots {
+		s.gaps[i] = centre.gap(ix.drivers[slot].vector)
+	}
+	for i, slot := range s.slots {
+		if s.gaps[i] <= s.bound && ix.drivers[slot].Vouched >= q.FreshSince && (q.Skip == nil || !q.Skip(slot)) {
+			s.add(ranked{s.gaps[i], slot})
+		}
+	}
 }
 
 // Any reports whether a search could find anyone, anywhere.
@@ -101,13 +124,15 @@ type ranking struct {
 }
 
 func (r *ranking) add(candidate ranked) {
-	at, known := slices.BinarySearchFunc(r.found, candidate, func(a, b ranked) int {
-		if a.gap != b.gap {
-			return cmp.Compare(a.gap, b.gap)
+	at, end := 0, len(r.found)
+	for at < end { // slices.BinarySearchFunc would cost a call for each step
+		if mid := (at + end) / 2; r.found[mid].gap < candidate.gap || r.found[mid].gap == candidate.gap && r.found[mid].slot < candidate.slot {
+			at = mid + 1
+		} else {
+			end = mid
 		}
-		return cmp.Compare(a.slot, b.slot)
-	})
-	if known {
+	}
+	if at < len(r.found) && r.found[at] == candidate { // met in an earlier window
 		return
 	}
 	r.found = slices.Insert(r.found, at, candidate)

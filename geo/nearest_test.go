@@ -101,7 +101,7 @@ func TestNearestEqualsBruteForce(t *testing.T) {
 				slices.SortStableFunc(want, func(a, b geo.Hit) int { return cmp.Compare(a.Distance, b.Distance) })
 				want = want[:min(len(want), q.Limit)]
 
-				got := ix.Nearest(q)
+				got := ix.Nearest(nil, q)
 				require.Equal(t, slots(want), slots(got), "%+v", q)
 				for i := range got {
 					require.Equal(t, want[i].Point, got[i].Point)
@@ -121,7 +121,7 @@ func TestNearestRanksByMetresNotDegrees(t *testing.T) {
 		ix.SetAvailable(geo.Slot(slot), true)
 		move(&ix, geo.Slot(slot), p, 1000)
 	}
-	hits := ix.Nearest(geo.Query{Point: centre, Radius: 1000, Limit: 10})
+	hits := ix.Nearest(nil, geo.Query{Point: centre, Radius: 1000, Limit: 10})
 	require.Equal(t, []geo.Slot{2, 1, 0}, slots(hits))
 	assert.InDeltaSlice(t, []float64{53, 81, 91}, []float64{hits[0].Distance, hits[1].Distance, hits[2].Distance}, 0.05)
 }
@@ -130,7 +130,7 @@ func TestNearestFindsNobodyForNonsense(t *testing.T) {
 	var ix geo.Index
 	ix.SetAvailable(0, true)
 	move(&ix, 0, geo.Point{}, 1000)
-	require.Len(t, ix.Nearest(geo.Query{Limit: 1}), 1)
+	require.Len(t, ix.Nearest(nil, geo.Query{Limit: 1}), 1)
 	for _, q := range []geo.Query{
 		{Point: geo.Point{Lat: math.NaN()}, Radius: 1e9, Limit: 1},
 		{Point: geo.Point{Lon: 181}, Radius: 1e9, Limit: 1},
@@ -138,6 +138,6 @@ func TestNearestFindsNobodyForNonsense(t *testing.T) {
 		{Radius: 1e9},
 		{Radius: 1e9, Limit: 1, Skip: func(geo.Slot) bool { return true }},
 	} {
-		assert.Empty(t, ix.Nearest(q), "%+v", q)
+		assert.Empty(t, ix.Nearest(nil, q), "%+v", q)
 	}
 }

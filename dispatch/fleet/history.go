@@ -73,7 +73,7 @@ const leadIn = 15 * time.Minute
 
 // readHistory returns the first fixes in [from, to], and a marker that is ready to follow them.
 func (f *Fleet) readHistory(ctx context.Context, slot geo.Slot, from, to clock.Time, limit int) ([]geo.Fix, geo.Marker, error) {
-	const usualLeadIn = 1000 // fixes
+	const usualLeadIn = 250 // fixes
 	var marker geo.Marker
 	fixes, err := f.track.Read(ctx, slot, from.Add(-leadIn), to, limit+usualLeadIn)
 	if err == nil && len(fixes) == limit+usualLeadIn && fixes[usualLeadIn].At < from {

@@ -1,6 +1,8 @@
 package fleet
 
 import (
+	"strings"
+
 	"reparto/geo"
 	"reparto/internal/ids"
 )
@@ -21,10 +23,15 @@ func (f *Fleet) Nearby(point geo.Point, radius float64, limit int, skip func(ids
 	}
 	f.roster.mu.RLock()
 	defer f.roster.mu.RUnlock()
-	hits := f.index.Nearest(query)
+	var few [16]geo.Hit
+	hits := f.index.Nearest(few[:0], query)
+	geo.Warm(len(hits), func(i int) int64 { return f.roster.members[hits[i].Slot].version })
+	var names strings.Builder // one allocation for all the ids
+	names.Grow(len(hits) * idLength)
 	found := make([]Neighbour, len(hits))
 	for i, hit := range hits {
-		found[i] = Neighbour{f.roster.members[hit.Slot].id(), hit.Point, hit.Distance}
+		names.Write(f.roster.members[hit.Slot].idText[:])
+		found[i] = Neighbour{ids.Driver(names.String()[i*idLength:]), hit.Point, hit.Distance}
 	}
 	return found
 }

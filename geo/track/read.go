@@ -11,7 +11,7 @@ import (
 )
 
 // chunksPerRead is how many chunks are fetched between checks for having enough.
-const chunksPerRead = 32
+const chunksPerRead = 24
 
 // Read returns a driver's first fixes in [from, to], oldest first and each once.
 func (s *Store) Read(ctx context.Context, slot geo.Slot, from, to clock.Time, limit int) ([]geo.Fix, error) {
@@ -27,7 +27,7 @@ func (s *Store) Read(ctx context.Context, slot geo.Slot, from, to clock.Time, li
 	keep := func(at clock.Time) bool {
 		return at >= first && at <= last && !slices.ContainsFunc(erasures, func(e erasure) bool { return !e.spares(at) })
 	}
-	fixes, err := s.recent.read(slot, keep)
+	newest, err := s.recent.read(slot, keep)
 	if err != nil {
 		return nil, err
 	}
@@ -35,6 +35,7 @@ func (s *Store) Read(ctx context.Context, slot geo.Slot, from, to clock.Time, li
 	if err != nil {
 		return nil, err
 	}
+	var fixes []geo.Fix
 	for part := range slices.Chunk(segments, chunksPerRead) {
 		if len(fixes) >= limit {
 			fixes = inOrder(fixes)
@@ -47,7 +48,7 @@ func (s *Store) Read(ctx context.Context, slot geo.Slot, from, to clock.Time, li
 			return nil, err
 		}
 	}
-	fixes = between(inOrder(fixes), from, to)
+	fixes = between(inOrder(append(fixes, newest...)), from, to)
 	return fixes[:min(limit, len(fixes))], nil
 }
 
@@ -67,12 +68,19 @@ func readChunks(tx *db.Tx, fixes []geo.Fix, segments []segment, slot geo.Slot, k
 	err := tx.Each([]any{&data}, func() (err error) {
 		fixes, err = unpackChunk(fixes, data, keep)
 		return err
-	}, `SELECT data FROM track_chunks WHERE id IN (`+db.Marks(len(chunks))+`)`, chunks...)
+	}, `SELECT data FROM track_chunks WHERE id IN (`+db.Marks(len(chunks))+`) ORDER BY id`, chunks...)
 	return fixes, err
 }
 
 // inOrder sorts fixes by time. Of those taken at one time it keeps the one with the highest seq.
 func inOrder(fixes []geo.Fix) []geo.Fix {
+	tidy := true // as they usually are
+	for i := 1; i < len(fixes) && tidy; i++ {
+		tidy = fixes[i].At > fixes[i-1].At && fixes[i].PhoneTime() > fixes[i-1].PhoneTime()
+	}
+	if tidy {
+		return fixes
+	}
 	by := func(key func(*geo.Fix) clock.Time) {
 		slices.SortFunc(fixes, func(a, b geo.Fix) int {
 			if c := cmp.Compare(key(&a), key(&b)); c != 0 {

@@ -39,7 +39,7 @@ func checkURL(c echo.Context) error {
 	if !storable(c.Request().URL.Path) {
 		return unstorable("path")
 	}
-	if c.Request().URL.RawQuery == "" {
+	if query := c.Request().URL.RawQuery; !strings.Contains(query, "%") && storable(query) {
 		return nil
 	}
 	for name, values := range c.QueryParams() {

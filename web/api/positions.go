@@ -3,22 +3,17 @@ package api
 import (
 	"bytes"
 	"context"
-	"math"
 	"net/http"
 	"reflect"
-	"strconv"
 	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/go-faster/jx"
 	"github.com/labstack/echo/v4"
 
 	"reparto/dispatch"
 	"reparto/dispatch/fleet"
-	"reparto/geo"
 	"reparto/internal/auth"
 	"reparto/internal/clock"
-	"reparto/internal/fault"
 	"reparto/internal/ids"
 	"reparto/internal/page"
 )
@@ -28,25 +23,17 @@ const (
 	maxPositionsBody = 4 << 20
 )
 
-// These two describe the busiest routes, which validate for themselves: huma's
+// fixBatch only describes its route, which validates for itself: huma's
 // validation alone would cost more than storing a fix.
-type (
-	fixBatch struct {
-		SentAt    clock.Time `json:"sent_at,omitempty" doc:"The sender's clock at the moment of sending, to correct recorded_at by"`
-		Heartbeat clock.Time `json:"heartbeat_at,omitempty" doc:"When a driver's phone was still where its last fix was taken"`
-		Positions []struct {
-			Driver ids.Driver `json:"driver_id,omitempty" doc:"A driver leaves it out; a gateway or admin gives it"`
-			Seq    int64      `json:"seq,omitempty" doc:"Breaks a tie between two fixes with the same time"`
-			fleet.Position
-		} `json:"positions,omitempty" nullable:"false" maxItems:"5000"`
-	}
-	nearbyQuery struct {
-		Lat    float64 `query:"lat" required:"true" minimum:"-90" maximum:"90"`
-		Lon    float64 `query:"lon" required:"true" minimum:"-180" maximum:"180"`
-		Radius float64 `query:"radius_m" minimum:"0" doc:"By default there is no bound"`
-		Limit  int     `query:"limit" minimum:"1" maximum:"1000" default:"100"`
-	}
-)
+type fixBatch struct {
+	SentAt    clock.Time `json:"sent_at,omitempty" doc:"The sender's clock at the moment of sending, to correct recorded_at by"`
+	Heartbeat clock.Time `json:"heartbeat_at,omitempty" doc:"When a driver's phone was still where its last fix was taken"`
+	Positions []struct {
+		Driver ids.Driver `json:"driver_id,omitempty" doc:"A driver leaves it out; a gateway or admin gives it"`
+		Seq    int64      `json:"seq,omitempty" doc:"Breaks a tie between two fixes with the same time"`
+		fleet.Position
+	} `json:"positions,omitempty" nullable:"false" maxItems:"5000"`
+}
 
 type trackInput struct {
 	ID ids.Driver `path:"id"`
@@ -108,46 +95,4 @@ func (a *api) record(ctx context.Context, caller auth.Caller, body []byte, b *fi
 		return fleet.Receipt{}, err
 	}
 	return a.Fleet.Record(ctx, caller, b.batch)
-}
-
-func (a *api) nearby(c echo.Context, _ auth.Caller) error {
-	var failure error
-	number := func(name string, fallback, least, most float64) float64 {
-		value := fallback
-		if text := c.QueryParam(name); text != "" {
-			var err error
-			if value, err = strconv.ParseFloat(text, 64); err != nil {
-				value = math.NaN()
-			}
-		}
-		if !(value >= least && value <= most) && failure == nil {
-			failure = fault.Invalid(name, "give a number from %.0f to %.0f", least, most)
-		}
-		return value
-	}
-	point := geo.Point{Lat: number("lat", math.NaN(), -90, 90), Lon: number("lon", math.NaN(), -180, 180)}
-	radius, limit := number("radius_m", 1e9, 0, 1e9), number("limit", 100, 1, 1000)
-	if failure != nil {
-		return failure
-	}
-
-	e := jx.GetWriter()
-	defer jx.PutWriter(e)
-	e.RawStr(`{"items":[`)
-	for i, near := range a.Fleet.Nearby(point, radius, int(limit), nil) {
-		if i > 0 {
-			e.Comma()
-		}
-		e.RawStr(`{"driver_id":`)
-		e.Str(string(near.Driver))
-		e.RawStr(`,"lat":`)
-		e.Float64(near.Lat)
-		e.RawStr(`,"lon":`)
-		e.Float64(near.Lon)
-		e.RawStr(`,"distance_m":`)
-		e.Float64(math.Round(near.Distance*100) / 100)
-		e.ObjEnd()
-	}
-	e.RawStr("]}\n")
-	return c.JSONBlob(http.StatusOK, e.Buf)
 }
