@@ -19,7 +19,7 @@ const (
 	// Compaction shares the database with dispatch, so each of its transactions is small.
 	chunksPerWrite  = 512
 	chunksPerInsert = 32
-	logRowsPerWrite = 100
+	logRowsPerWrite = 25
 	snapshotPart    = 256 << 10 // bytes
 )
 
@@ -103,7 +103,7 @@ func (s *Store) writeChunks(ctx context.Context, seg *segment) error {
 		if len(chunks) == 0 {
 			return nil
 		}
-		err := s.db.Write(ctx, func(tx *db.Tx) error {
+		err := s.db.Chore(ctx, func(tx *db.Tx) error {
 			for part := range slices.Chunk(chunks, chunksPerInsert) {
 				var args db.Args
 				rows := make([]string, len(part))

@@ -10,7 +10,7 @@ func (d *DB) Reclaim(ctx context.Context, table string) error {
 		return err
 	}
 	for more := true; more; {
-		err := d.Write(ctx, func(tx *Tx) (err error) {
+		err := d.Chore(ctx, func(tx *Tx) (err error) {
 			// It yields an empty row for each page, and frees only as many as are read.
 			more = false
 			return tx.Each(nil, func() error { more = true; return nil }, `PRAGMA incremental_vacuum(1000)`)

@@ -45,11 +45,21 @@ func (d *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 	}
 }
 
-// Drain repeats a statement that changes a few rows until it changes none, each
-// time in its own transaction, so that other writes go on.
+// Chore is Write for one step of long background work. It rests afterwards for
+// twice as long as it took, which leaves the writer and a core to the requests.
+func (d *DB) Chore(ctx context.Context, fn func(*Tx) error) error {
+	began := time.Now()
+	if err := d.Write(ctx, fn); err != nil {
+		return err
+	}
+	time.Sleep(min(2*time.Since(began), 50*time.Millisecond))
+	return nil
+}
+
+// Drain repeats, as a chore, a statement that changes a few rows until it changes none.
 func (d *DB) Drain(ctx context.Context, query string, args ...any) error {
 	for changed := int64(1); changed > 0; {
-		err := d.Write(ctx, func(tx *Tx) (err error) {
+		err := d.Chore(ctx, func(tx *Tx) (err error) {
 			changed, err = tx.Count(query, args...)
 			return err
 		})
