@@ -11,7 +11,13 @@ import (
 )
 
 // chunksPerRead is how many chunks are fetched between checks for having enough.
-const chunksPerRead = 24
+// The fullest segments hold about 30 fixes of a driver.
+func chunksPerRead(limit int) int {
+	if limit > 2000 {
+		return 240
+	}
+	return 60
+}
 
 // Read returns a driver's first fixes in [from, to], oldest first and each once.
 func (s *Store) Read(ctx context.Context, slot geo.Slot, from, to clock.Time, limit int) ([]geo.Fix, error) {
@@ -36,7 +42,7 @@ func (s *Store) Read(ctx context.Context, slot geo.Slot, from, to clock.Time, li
 		return nil, err
 	}
 	var fixes []geo.Fix
-	for part := range slices.Chunk(segments, chunksPerRead) {
+	for part := range slices.Chunk(segments, chunksPerRead(limit)) {
 		if len(fixes) >= limit {
 			fixes = inOrder(fixes)
 			settled, _ := geo.RepeatWindow(part[0].first, 0) // no unread segment can change what is before this
@@ -65,6 +71,7 @@ func readChunks(tx *db.Tx, fixes []geo.Fix, segments []segment, slot geo.Slot, k
 		chunks[i] = seg.id + int64(slot)
 	}
 	var data []byte
+	fixes = slices.Grow(fixes, 32*len(segments))
 	err := tx.Each([]any{&data}, func() (err error) {
 		fixes, err = unpackChunk(fixes, data, keep)
 		return err

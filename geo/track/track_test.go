@@ -99,7 +99,7 @@ func TestHistoryEqualsAModelThroughCompactionsErasuresAndRestarts(t *testing.T) 
 	sorted := func(slot int) []geo.Fix {
 		return slices.SortedFunc(maps.Values(model[slot]), func(a, b geo.Fix) int { return int(a.At - b.At) })
 	}
-	for range 500 {
+	for range 700 {
 		slot := random.IntN(len(model))
 		r.clock.Advance(time.Minute)
 		switch roll := random.IntN(100); {
@@ -132,7 +132,7 @@ func TestHistoryEqualsAModelThroughCompactionsErasuresAndRestarts(t *testing.T) 
 			r.add(geo.Slot(slot), append(batch, batch[0])...)
 		}
 	}
-	require.Greater(t, r.count("track_segments"), 32, "more than one read's worth")
+	require.Greater(t, r.count("track_segments"), 60, "more than one read's worth")
 	for slot := range model {
 		want := sorted(slot)
 		require.Equal(t, want, r.read(geo.Slot(slot)))
