@@ -22,6 +22,7 @@ import (
 	"reparto/internal/clock"
 	"reparto/internal/place"
 	"reparto/internal/settings"
+	"reparto/photos"
 	"reparto/queue"
 )
 
@@ -35,6 +36,7 @@ type Services struct {
 	Fleet     *fleet.Fleet
 	Desk      *dispatch.Desk
 	Queue     *queue.Queue
+	Photos    *photos.Store
 	Streams   *Streams
 }
 
