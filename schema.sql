@@ -170,8 +170,12 @@ CREATE TABLE photos (
     cause        TEXT NOT NULL,
     received_at  BIGINT NOT NULL,
     processed_at BIGINT NOT NULL,
+    taken_at     BIGINT NOT NULL DEFAULT 0,
+    work_ms      BIGINT NOT NULL DEFAULT 0, -- how long a worker spent on it
     UNIQUE (order_id, sha256)
 );
+CREATE INDEX photos_by_arrival ON photos (received_at);
+CREATE INDEX photos_by_completion ON photos (processed_at, work_ms);
 CREATE INDEX photos_unfinished ON photos (state, received_at) WHERE state <> 'ready';
 
 -- queue ----------------------------------------------------------------------

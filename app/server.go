@@ -66,18 +66,17 @@ func (s *Server) open(ctx context.Context, config db.Config) (err error) {
 		return err
 	}
 	s.closers = append(s.closers, func() error { s.Queue.Close(); return nil })
-	store, err := photos.Open(ctx, s.DB, s.Queue, filepath.Join(config.Dir, "photos"), s.Clock)
-	if err != nil {
+	if s.Settings, err = settings.Open(ctx, s.DB); err != nil {
 		return err
 	}
-	if s.Settings, err = settings.Open(ctx, s.DB); err != nil {
+	if s.Photos, err = photos.Open(ctx, s.DB, s.Queue, filepath.Join(config.Dir, "photos"), s.Clock, s.Settings); err != nil {
 		return err
 	}
 	s.Keys = auth.New(s.DB, s.Clock)
 	if s.Fleet, err = fleet.Open(ctx, s.DB, s.Clock, s.Settings, s.Keys); err != nil {
 		return err
 	}
-	s.Desk = dispatch.New(s.DB, s.Clock, s.Settings, s.Fleet, store)
+	s.Desk = dispatch.New(s.DB, s.Clock, s.Settings, s.Fleet, s.Photos)
 	return nil
 }
 

@@ -15,6 +15,9 @@ import (
 	"reparto/internal/db"
 	"reparto/internal/fault"
 	"reparto/internal/ids"
+	"reparto/internal/page"
+	"reparto/internal/settings"
+	"reparto/photos/render"
 	"reparto/queue"
 )
 
@@ -32,6 +35,7 @@ const (
 	Pending State = "pending"
 	Ready   State = "ready"
 	Failed  State = "failed"
+	Expired State = "expired" // its files are deleted, and only the record stays
 )
 
 // Size names one of the two copies of a ready photo.
@@ -47,40 +51,46 @@ const (
 type Photo struct {
 	ID          ID         `json:"id"`
 	Order       ids.Order  `json:"order_id"`
-	State       State      `json:"state" enum:"pending,ready,failed"`
+	State       State      `json:"state" enum:"pending,ready,failed,expired"`
 	ReceivedAt  clock.Time `json:"received_at"`
 	ProcessedAt clock.Time `json:"processed_at,omitempty"`
+	TakenAt     clock.Time `json:"taken_at,omitempty" doc:"By the camera's clock, if the file said"`
 	Cause       string     `json:"cause,omitempty" doc:"Why it failed"`
 	SHA256      string     `json:"sha256" doc:"Of the uploaded bytes, in hexadecimal"`
 }
 
-const columns = `id, order_id, state, received_at, processed_at, cause, sha256`
+// unfinished is the condition of the index photos_unfinished. A query must repeat it to use that index.
+const unfinished = `state <> 'ready'`
+
+const columns = `id, order_id, state, received_at, processed_at, taken_at, cause, sha256`
 
 func fields(p *Photo) []any {
-	return []any{&p.ID, &p.Order, &p.State, &p.ReceivedAt, &p.ProcessedAt, &p.Cause, &p.SHA256}
+	return []any{&p.ID, &p.Order, &p.State, &p.ReceivedAt, &p.ProcessedAt, &p.TakenAt, &p.Cause, &p.SHA256}
 }
 
 // Store keeps the photos of one database.
 type Store struct {
-	db    *db.DB
-	files folder
-	jobs  *queue.Jobs[job]
-	now   clock.Clock
+	db       *db.DB
+	files    folder
+	jobs     *queue.Jobs[job]
+	now      clock.Clock
+	settings *settings.Store
+	renderer *render.Renderer
 }
 
 // Open takes dir for the database's photos, and registers their worker with q.
-func Open(_ context.Context, d *db.DB, q *queue.Queue, dir string, now clock.Clock) (*Store, error) {
+func Open(_ context.Context, d *db.DB, q *queue.Queue, dir string, now clock.Clock, set *settings.Store) (*Store, error) {
 	files, err := openFolder(dir, d.ID())
 	if err != nil {
 		return nil, fmt.Errorf("open the photo folder: %w", err)
 	}
-	s := &Store{db: d, files: files, now: now}
+	s := &Store{db: d, files: files, now: now, settings: set, renderer: render.New()}
 	s.jobs, err = queue.Register(q, queue.Spec[job]{
 		Name: QueueName,
 		// Half the cores, so that a backlog leaves room for dispatch.
 		Workers: min(max(runtime.GOMAXPROCS(0)/2, 1), 8),
 		Work:    s.process,
-		GiveUp:  s.fail,
+		GiveUp:  s.giveUp,
 		Tally:   tally,
 	})
 	if err != nil {
@@ -93,6 +103,38 @@ func Open(_ context.Context, d *db.DB, q *queue.Queue, dir string, now clock.Clo
 func (s *Store) Get(ctx context.Context, id ID) (Photo, error) {
 	p, err := db.One(s.db.Reader(ctx), fields, `SELECT `+columns+` FROM photos WHERE id = $1`, id)
 	return p, db.Found(err, "photo")
+}
+
+// Filter narrows a list of photos.
+type Filter struct {
+	State State `query:"state" enum:"pending,ready,failed,expired"`
+	page.Request
+}
+
+// List reads a page of photos, oldest first.
+func (s *Store) List(ctx context.Context, f Filter) (page.Of[Photo], error) {
+	type key struct {
+		At clock.Time `json:"at,omitempty"`
+		ID ID         `json:"id"`
+	}
+	after, err := page.After[key](f.Request)
+	if err != nil {
+		return page.Of[Photo]{}, err
+	}
+	var args db.Args
+	where := `(received_at, id) > (` + args.Add(after.At) + `, ` + args.Add(after.ID) + `)`
+	if f.State != "" {
+		where += ` AND state = ` + args.Add(f.State)
+	}
+	if f.State == Pending || f.State == Failed {
+		where += ` AND ` + unfinished
+	}
+	query := `SELECT ` + columns + ` FROM photos WHERE ` + where + ` ORDER BY received_at, id LIMIT ` + args.Add(f.Limit+1)
+	found, err := db.All(s.db.Reader(ctx), fields, query, args...)
+	if err != nil {
+		return page.Of[Photo]{}, err
+	}
+	return page.Cut(f.Request, found, func(p Photo) key { return key{p.ReceivedAt, p.ID} })
 }
 
 // Of lists each order's photos, oldest first. An order without any has no entry.
@@ -125,11 +167,4 @@ func (s *Store) Read(_ context.Context, p Photo, size Size) (io.ReadSeekCloser, 
 		return nil, fmt.Errorf("read a photo: %w", err)
 	}
 	return file, nil
-}
-
-func tally(tx *db.Tx) (t queue.Tally, err error) {
-	err = tx.Scan([]any{&t.Unfinished, &t.Failed}, `
-		SELECT count(*) FILTER (WHERE state = 'pending'), count(*) FILTER (WHERE state = 'failed')
-		FROM photos WHERE state <> 'ready'`)
-	return t, err
 }

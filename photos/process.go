@@ -4,8 +4,13 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"time"
 
+	"reparto/internal/clock"
 	"reparto/internal/db"
+	"reparto/internal/fault"
+	"reparto/internal/once"
+	"reparto/photos/render"
 )
 
 // job asks for a photo to be shrunk.
@@ -19,56 +24,86 @@ func (job) Kind() string { return "shrink_photo" }
 // ready, so that no ready photo leaves its original, with its GPS position, behind.
 // It can be cut short after any step and run again, or run twice at once.
 func (s *Store) process(ctx context.Context, j job) error {
+	began := time.Now()
 	p, err := s.Get(ctx, j.Photo)
 	if err != nil || p.State != Pending {
 		return err
 	}
 	original, err := s.files.read(originalName(p.ID))
 	if errors.Is(err, fs.ErrNotExist) {
-		return s.resume(ctx, j)
+		return s.resume(ctx, j, began)
 	}
 	if err != nil {
 		return err
 	}
-	// The bytes are in memory, so a failure here is the file's own, and will not pass.
-	image, thumbnail, err := render(original)
-	if err != nil {
-		return s.fail(ctx, j, "the image cannot be decoded: "+err.Error())
+	copies, err := s.renderer.Render(ctx, original, s.settings.Get().Location())
+	if unusable, final := errors.AsType[*render.Unusable](err); final {
+		return s.fail(ctx, j, spent(began), unusable.Cause)
 	}
-	if err := s.files.write(copyName(p.ID, Image), image); err != nil {
+	if err != nil {
 		return err
 	}
-	if err := s.files.write(copyName(p.ID, Thumbnail), thumbnail); err != nil {
+	if err := s.files.write(copyName(p.ID, Image), copies.Image); err != nil {
+		return err
+	}
+	if err := s.files.write(copyName(p.ID, Thumbnail), copies.Thumbnail); err != nil {
 		return err
 	}
 	if err := s.files.remove(originalName(p.ID)); err != nil {
 		return err
 	}
-	return s.succeed(ctx, j)
+	return s.succeed(ctx, j, began, copies.TakenAt)
 }
 
 // resume finishes for a run that got as far as deleting the original.
-func (s *Store) resume(ctx context.Context, j job) error {
+func (s *Store) resume(ctx context.Context, j job, began time.Time) error {
 	copied, err := s.files.exists(copyName(j.Photo, Thumbnail)) // which is written last
 	if err != nil {
 		return err
 	}
 	if !copied {
-		return s.fail(ctx, j, "the uploaded file is missing from the photo folder")
+		return s.fail(ctx, j, spent(began), "the uploaded file is missing from the photo folder")
 	}
-	return s.succeed(ctx, j)
+	return s.succeed(ctx, j, began, 0)
 }
 
 // succeed overrules a failure that an overlapping run recorded, since the copies exist.
-func (s *Store) succeed(ctx context.Context, j job) error {
+func (s *Store) succeed(ctx context.Context, j job, began time.Time, taken clock.Time) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {
-		return tx.Exec(`UPDATE photos SET state = 'ready', cause = '', processed_at = $2 WHERE id = $1 AND state <> 'ready'`, j.Photo, s.now())
+		return tx.Exec(`UPDATE photos SET state = 'ready', cause = '', processed_at = $2, work_ms = $3, taken_at = $4 WHERE id = $1 AND state <> 'ready'`,
+			j.Photo, s.now(), spent(began), taken)
 	})
 }
 
 // fail leaves the original where it is, as evidence.
-func (s *Store) fail(ctx context.Context, j job, cause string) error {
+func (s *Store) fail(ctx context.Context, j job, workMS int64, cause string) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {
-		return tx.Exec(`UPDATE photos SET state = 'failed', cause = $3, processed_at = $2 WHERE id = $1 AND state = 'pending'`, j.Photo, s.now(), cause)
+		return tx.Exec(`UPDATE photos SET state = 'failed', cause = $3, processed_at = $2, work_ms = $4 WHERE id = $1 AND state = 'pending'`,
+			j.Photo, s.now(), cause, workMS)
+	})
+}
+
+func (s *Store) giveUp(ctx context.Context, j job, cause string) error {
+	return s.fail(ctx, j, 0, cause)
+}
+
+// spent rounds up, so that 0 is left to mean "not measured".
+func spent(began time.Time) int64 { return time.Since(began).Milliseconds() + 1 }
+
+// Retry sends a failed photo to the back of the queue.
+func (s *Store) Retry(ctx context.Context, id ID) (Photo, error) {
+	return once.Write(ctx, s.db, func(tx *db.Tx) (Photo, error) {
+		p, err := db.One(tx, fields, tx.Locking(`SELECT `+columns+` FROM photos WHERE id = $1`), id)
+		if err != nil {
+			return Photo{}, db.Found(err, "photo")
+		}
+		if p.State != Failed {
+			return Photo{}, fault.Conflict("invalid_state", "this photo is %s; only a failed one can be retried", p.State)
+		}
+		p.State, p.Cause, p.ProcessedAt = Pending, "", 0
+		if err := tx.Exec(`UPDATE photos SET state = 'pending', cause = '', processed_at = 0, work_ms = 0 WHERE id = $1`, id); err != nil {
+			return Photo{}, err
+		}
+		return p, s.jobs.Enqueue(tx, job{id})
 	})
 }

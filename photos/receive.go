@@ -13,12 +13,12 @@ import (
 	"reparto/internal/fault"
 	"reparto/internal/ids"
 	"reparto/internal/once"
+	"reparto/photos/render"
 )
 
 // The limits on uploads.
 const (
 	MaxBytes    = 30 << 20
-	MaxPixels   = 120_000_000
 	MaxPerOrder = 50
 )
 
@@ -85,7 +85,7 @@ func (s *Store) keepOriginal(id ID, image io.Reader) (string, error) {
 		if _, err := draft.Seek(0, io.SeekStart); err != nil {
 			return err
 		}
-		return checkHeader(draft)
+		return render.Check(draft)
 	})
 	return hex.EncodeToString(hash.Sum(nil)), err
 }

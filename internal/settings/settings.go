@@ -29,6 +29,7 @@ type Settings struct {
 	PositionMaxAge clock.Seconds `json:"position_max_age_s" required:"false" minimum:"1" maximum:"86400" doc:"A driver silent for longer is no candidate"`
 	ShiftMax       clock.Seconds `json:"shift_max_s" required:"false" minimum:"1" maximum:"604800" doc:"A shift with no planned end closes itself after this, flagged"`
 	PositionDays   int           `json:"position_retention_days" required:"false" minimum:"1" maximum:"3650" doc:"Fixes older than this are deleted"`
+	PhotoDays      int           `json:"photo_retention_days" required:"false" minimum:"0" maximum:"36500" doc:"The files of photos older than this are deleted, and their records stay; 0 keeps them for ever"`
 	Depot          *place.Place  `json:"depot,omitempty" doc:"Where parcels are handed in; null removes it"`
 	Timezone       string        `json:"timezone" required:"false" maxLength:"64" doc:"An IANA name; sets the working day"`
 	Country        string        `json:"country" required:"false" minLength:"2" maxLength:"2" doc:"ISO 3166 code"`
@@ -44,6 +45,9 @@ func defaults() Settings {
 		Timezone: "Europe/Madrid", Country: "ES", Currency: "EUR",
 	}
 }
+
+// Location is the company's time zone.
+func (s *Settings) Location() *time.Location { return s.location }
 
 // Day returns the bounds of the company's working day that holds t.
 func (s *Settings) Day(t clock.Time) (first, last clock.Time) {
