@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,8 @@ type Status struct {
 	Failed  int  `json:"failed"`
 	Workers int  `json:"workers"`
 	Paused  bool `json:"paused"`
+
+	WorkersElsewhere int `json:"workers_elsewhere" doc:"Busy now in other processes, on top of workers"`
 }
 
 // Changes are new settings for a named queue. Nil leaves one as it is.
@@ -39,6 +42,7 @@ type lane struct {
 	tally          func(*db.Tx) (Tally, error)
 	changed        loop.Bell
 	running        atomic.Int64
+	inOutage       atomic.Bool
 	staffed        int // the workers that River has now; only staff uses it
 }
 
@@ -50,7 +54,7 @@ func (q *Queue) lane(name string) (*lane, error) {
 	return l, nil
 }
 
-// Status reports on a named queue. Running counts the jobs of this process.
+// Status reports on a named queue.
 func (q *Queue) Status(ctx context.Context, name string) (Status, error) {
 	l, err := q.lane(name)
 	if err != nil {
@@ -65,9 +69,17 @@ func (q *Queue) Status(ctx context.Context, name string) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
+	claims, err := q.claims(ctx)
+	status := Status{Failed: tally.Failed, Workers: set.workers, Paused: set.paused}
+	for _, c := range claims {
+		if c.queue == name && c.process != q.client.ID() && q.db.Postgres() {
+			status.WorkersElsewhere++
+		}
+	}
 	// A job returns a moment after its record is finished.
-	running := min(int(l.running.Load()), tally.Unfinished)
-	return Status{Pending: tally.Unfinished - running, Running: running, Failed: tally.Failed, Workers: set.workers, Paused: set.paused}, nil
+	status.Running = min(int(l.running.Load())+status.WorkersElsewhere, tally.Unfinished)
+	status.Pending = tally.Unfinished - status.Running
+	return status, err
 }
 
 // Change stores new settings without waiting for running jobs. A pause holds
@@ -139,5 +151,5 @@ func (l *lane) wanted(ctx context.Context) (workers int, err error) {
 	if err != nil || s.paused {
 		return 0, err
 	}
-	return s.workers, nil
+	return cmp.Or(l.queue.fixedWorkers, s.workers), nil
 }

@@ -47,6 +47,8 @@ type Queue struct {
 	lanes    map[string]*lane // fixed once Run begins
 	floor    *semaphore.Weighted
 	pulse    pulse
+
+	fixedWorkers int
 }
 
 // Open creates or upgrades River's tables. Features call Register between Open and Run.
@@ -72,7 +74,11 @@ func (q *Queue) connect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
+	err = q.db.Alone(ctx, func() error {
+		_, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	q.client, err = river.NewClient(driver, &river.Config{
@@ -110,6 +116,9 @@ func (q *Queue) driver(ctx context.Context) (riverdriver.Driver[*sql.Tx], error)
 	}
 	return riverdatabasesql.NewWithPgxListener(q.db.Pool(), q.listener), nil
 }
+
+// FixWorkers gives this process its own number of workers, in place of the stored one. Call it before Run.
+func (q *Queue) FixWorkers(n int) { q.fixedWorkers = n }
 
 // Run works jobs until ctx ends, lets the running ones finish, and closes the Queue.
 func (q *Queue) Run(ctx context.Context) error {

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 
 	"reparto/internal/db"
@@ -14,13 +15,16 @@ const silentLooks = 3
 // pulse knows whether the process has jobs to vouch for. An idle one writes nothing.
 type pulse struct {
 	held   atomic.Int64
+	inHand sync.Map    // of job ids
 	recent atomic.Bool // a job ended since the last beat
 	beats  int64       // only beat uses it
 }
 
-func (p *pulse) hold() (release func()) {
+func (p *pulse) hold(job int64) (release func()) {
+	p.inHand.Store(job, nil)
 	p.held.Add(1)
 	return func() {
+		p.inHand.Delete(job)
 		p.recent.Store(true)
 		p.held.Add(-1)
 	}
@@ -44,6 +48,7 @@ func (q *Queue) forgetProcesses(ctx context.Context) error {
 // claim is one attempt at a job, and the latest beat of the process that makes it.
 type claim struct {
 	job, attempt int64
+	queue        string
 	process      string
 	beat         int64
 }
@@ -62,6 +67,10 @@ func (w *watch) look(ctx context.Context) error {
 		return err
 	}
 	for _, c := range claims {
+		// A job that ended while the database was away stays claimed by this process, whose heart beats on.
+		if _, inHand := w.queue.pulse.inHand.Load(c.job); c.process == w.queue.client.ID() && !inHand {
+			c.process, c.beat = "", 0
+		}
 		if w.seen[c] = before[c] + 1; w.seen[c] > silentLooks {
 			if err := w.queue.requeue(ctx, c); err != nil {
 				return err
@@ -76,8 +85,8 @@ func (q *Queue) claims(ctx context.Context) ([]claim, error) {
 	if q.db.Postgres() {
 		process = `j.attempted_by[cardinality(j.attempted_by)]`
 	}
-	return db.All(q.db.Reader(ctx), func(c *claim) []any { return []any{&c.job, &c.attempt, &c.process, &c.beat} }, `
-		SELECT j.id, j.attempt, coalesce(`+process+`, ''), coalesce(p.beat, 0)
+	return db.All(q.db.Reader(ctx), func(c *claim) []any { return []any{&c.job, &c.attempt, &c.queue, &c.process, &c.beat} }, `
+		SELECT j.id, j.attempt, j.queue, coalesce(`+process+`, ''), coalesce(p.beat, 0)
 		FROM river_job j LEFT JOIN processes p ON p.id = `+process+`
 		WHERE j.state = 'running' ORDER BY j.scheduled_at, j.id`)
 }

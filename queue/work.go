@@ -17,7 +17,7 @@ import (
 const (
 	// The wait before a retry doubles from a second up to this.
 	longestBackoff = 5 * time.Minute
-	// With that backoff, a job outlasts an outage of a day.
+	// With that backoff, a job is tried for a day.
 	maxAttempts = 300
 )
 
@@ -69,6 +69,15 @@ func (j *Jobs[T]) Enqueue(tx *db.Tx, args T) error {
 	return nil
 }
 
+// Status reports on the jobs' queue.
+func (j *Jobs[T]) Status(ctx context.Context) (Status, error) {
+	return j.lane.queue.Status(ctx, j.lane.name)
+}
+
+// ErrOutage marks the failure of something that every job needs. The job keeps
+// its place and is tried again shortly, however long the outage lasts.
+var ErrOutage = errors.New("outage")
+
 // worker stands between River and a feature.
 type worker[T Args] struct {
 	river.WorkerDefaults[T]
@@ -81,13 +90,19 @@ var errPaused = errors.New("the queue is paused")
 
 func (w *worker[T]) Work(ctx context.Context, job *river.Job[T]) error {
 	q := w.lane.queue
-	defer q.pulse.hold()()
+	defer q.pulse.hold(job.ID)()
 
-	err := q.admit(ctx, job.JobRow, func() error { return w.attempt(ctx, job.Args) })
+	// Through an outage the job stays in hand, so that it is still the oldest that goes
+	// first. It is put back now and then, so that a try never starts short of time.
+	err, outage := ctx.Err(), true
+	for began := time.Now(); outage && ctx.Err() == nil && time.Since(began) < jobTimeout/8; {
+		err = q.admit(ctx, job.JobRow, func() error { return w.attempt(ctx, job.Args) })
+		outage = w.lane.noteOutage(ctx, err)
+	}
 	switch {
 	case err == nil:
 		return nil
-	case errors.Is(err, errPaused), errors.Is(ctx.Err(), context.Canceled):
+	case outage, errors.Is(err, errPaused), errors.Is(ctx.Err(), context.Canceled):
 		// Snoozing until the time when it was first due keeps its place, and costs no attempt.
 		return &rivertype.JobSnoozeError{Duration: time.Until(job.ScheduledAt)}
 	case errors.Is(err, errDeadly):
@@ -97,6 +112,24 @@ func (w *worker[T]) Work(ctx context.Context, job *river.Job[T]) error {
 	}
 	q.log.Warn("job failed, and will be tried again", "queue", job.Queue, "args", job.Args, "attempt", job.Attempt, "error", err)
 	return err
+}
+
+// noteOutage reports whether err is an outage, and if so keeps the worker from spinning on it.
+func (l *lane) noteOutage(ctx context.Context, err error) bool {
+	outage := errors.Is(err, ErrOutage) || ctx.Err() == nil && db.Passing(err)
+	switch log := l.queue.log; {
+	case outage && !l.inOutage.Swap(true):
+		log.Error("jobs are waiting for an outage to end", "queue", l.name, "error", err)
+	case err == nil && l.inOutage.Swap(false):
+		log.Info("the outage has ended", "queue", l.name)
+	}
+	if outage {
+		select {
+		case <-ctx.Done():
+		case <-time.After(l.queue.tick):
+		}
+	}
+	return outage
 }
 
 func (w *worker[T]) attempt(ctx context.Context, args T) (err error) {

@@ -16,6 +16,20 @@ const (
 	serveLock
 )
 
+// Alone runs a library's own migrations while no other process does. On SQLite
+// only a server runs any, and it has the database to itself.
+func (d *DB) Alone(ctx context.Context, migrate func() error) error {
+	if !d.Postgres() {
+		return migrate()
+	}
+	return d.Write(ctx, func(tx *Tx) error {
+		if err := tx.Exec(`SELECT pg_advisory_xact_lock($1)`, installLock); err != nil {
+			return err
+		}
+		return migrate()
+	})
+}
+
 // install creates the schema in an empty database, and checks the format of any other.
 func (d *DB) install(ctx context.Context) error {
 	return d.Write(ctx, func(tx *Tx) error {

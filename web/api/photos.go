@@ -10,6 +10,7 @@ import (
 
 	"reparto/internal/auth"
 	"reparto/internal/ids"
+	"reparto/internal/page"
 	"reparto/photos"
 	"reparto/queue"
 )
@@ -32,13 +33,24 @@ func (a *api) photos() {
 			})
 	}
 
-	handle(a, route{http.MethodGet, "/v1/queues/photos", "get-photo-queue", "Read the photo backlog", staff, 0},
-		func(ctx context.Context, _ auth.Caller, _ *struct{}) (queue.Status, error) {
-			return a.Queue.Status(ctx, photos.QueueName)
+	list(a, route{http.MethodGet, "/v1/photos", "list-photos", "List photos, such as the failed ones", staff, 0}, anyCaller(a.Photos.List))
+	get(a, route{http.MethodPost, one + "/retry", "retry-photo", "Process a failed photo again", staff, 0}, anyCaller(a.Photos.Retry))
+
+	const backlog = "/v1/queues/photos"
+	handle(a, route{http.MethodGet, backlog, "get-photo-queue", "Read the photo backlog, explained", staff, 0},
+		func(ctx context.Context, _ auth.Caller, _ *struct{}) (queue.Backlog, error) {
+			return a.Photos.Backlog(ctx)
 		})
-	create(a, route{http.MethodPatch, "/v1/queues/photos", "change-photo-queue", "Pause, resume or resize the photo workers", staff, 0},
-		func(ctx context.Context, _ auth.Caller, changes queue.Changes) (queue.Status, error) {
-			return a.Queue.Change(ctx, photos.QueueName, changes)
+	handle(a, route{http.MethodGet, backlog + "/minutes", "list-photo-minutes", "List arrivals, completions and backlog for each minute of the last 24 hours", staff, 0},
+		func(ctx context.Context, _ auth.Caller, _ *struct{}) (page.Of[photos.Minute], error) {
+			return a.Photos.Minutes(ctx)
+		})
+	create(a, route{http.MethodPatch, backlog, "change-photo-queue", "Pause, resume or resize the photo workers", staff, 0},
+		func(ctx context.Context, _ auth.Caller, changes queue.Changes) (queue.Backlog, error) {
+			if _, err := a.Queue.Change(ctx, photos.QueueName, changes); err != nil {
+				return queue.Backlog{}, err
+			}
+			return a.Photos.Backlog(ctx)
 		})
 }
 

@@ -65,6 +65,7 @@ var permitted = map[string]string{
 	"POST /v1/offers/:id/accept": "driver", "POST /v1/offers/:id/decline": "driver", "POST /v1/offers/:id/withdraw": staff,
 
 	"GET /v1/photos/:id": parties, "GET /v1/photos/:id/image": parties, "GET /v1/photos/:id/thumbnail": parties,
+	"GET /v1/photos": staff, "POST /v1/photos/:id/retry": staff, "GET /v1/queues/photos/minutes": staff,
 	"GET /v1/queues/photos": staff, "PATCH /v1/queues/photos": staff,
 }
 
