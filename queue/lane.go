@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync/atomic"
 
 	"github.com/riverqueue/river"
@@ -143,6 +144,11 @@ func (l *lane) staff(ctx context.Context) error {
 		return fmt.Errorf("start the workers: %w", err)
 	}
 	l.staffed = wanted
+	// Go lets a busy goroutine run for 10 ms, and a request waits that long at each step
+	// if workers hold every slot. Given a spare one, the system lets it in at once.
+	if runtime.GOMAXPROCS(0) <= wanted {
+		runtime.GOMAXPROCS(wanted + 1)
+	}
 	return nil
 }
 
