@@ -2,16 +2,17 @@ export CGO_ENABLED ?= 0
 
 .PHONY: build demo test lint realdata bench
 
+# Without nodynamic the HEIC decoder looks for a system library, and the binary is not static.
 build:
-	go build -o reparto .
+	go build -tags nodynamic -o reparto .
 
 demo: build
 	./reparto demo
 
-# Runs on SQLite, and on Postgres too if its binaries are installed.
-# STRICT=1 insists on Postgres and adds the race detector, which needs a C compiler.
+# Runs on SQLite, and on Postgres too if its binaries are installed; with SeaweedFS on the PATH, on S3 too.
+# STRICT=1 insists on Postgres and SeaweedFS, and adds the race detector, which needs a C compiler.
 test:
-	$(if $(STRICT),CGO_ENABLED=1) go run ./internal/testkit/suite $(if $(STRICT),-require-postgres -- -race,--) ./...
+	$(if $(STRICT),CGO_ENABLED=1) go run ./internal/testkit/suite $(if $(STRICT),-strict -- -race,--) ./...
 
 lint:
 	golangci-lint run

@@ -29,7 +29,7 @@ func Build(ctx context.Context) (Binary, error) {
 		return Binary{}, err
 	}
 	b := Binary{Path: filepath.Join(dir, "reparto")}
-	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-o", b.Path, ".")
+	cmd := exec.CommandContext(ctx, "go", "build", "-tags=nodynamic", "-buildvcs=false", "-o", b.Path, ".")
 	cmd.Dir = testkit.Root()
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return Binary{}, errors.Join(fmt.Errorf("build reparto: %w\n%s", err, output), b.Remove())
