@@ -176,7 +176,14 @@ CREATE TABLE photos (
 );
 CREATE INDEX photos_by_arrival ON photos (received_at);
 CREATE INDEX photos_by_completion ON photos (processed_at, work_ms);
-CREATE INDEX photos_unfinished ON photos (state, received_at) WHERE state <> 'ready';
+CREATE INDEX photos_unfinished ON photos (state, received_at) WHERE state = 'pending' OR state = 'failed';
+CREATE INDEX photos_kept ON photos (received_at) WHERE state <> 'expired';
+
+-- Where the files are. It has one row.
+CREATE TABLE photo_store (
+    id       BIGINT PRIMARY KEY,
+    location TEXT NOT NULL
+);
 
 -- queue ----------------------------------------------------------------------
 

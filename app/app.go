@@ -3,6 +3,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -26,7 +27,7 @@ func Main(schema string, args []string) int {
 		Name:            "reparto",
 		Usage:           "dispatch for a courier company: positions, orders, offers and photos",
 		Description:     "Start with `reparto demo` to watch a simulated company, or `reparto serve` to run your own.",
-		Commands:        []*cli.Command{c.serve(), c.demo(), c.key()},
+		Commands:        []*cli.Command{c.serve(), c.work(), c.demo(), c.key()},
 		HideHelpCommand: true,
 		ExitErrHandler:  func(context.Context, *cli.Command, error) {},
 	}
@@ -71,6 +72,14 @@ func showHelp(_ context.Context, cmd *cli.Command) error {
 		return cli.ShowRootCommandHelp(cmd)
 	}
 	return cli.ShowSubcommandHelp(cmd)
+}
+
+// unlessInterrupted makes Ctrl-C during a command's start a clean exit.
+func unlessInterrupted(err error) error {
+	if errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
 }
 
 type commands struct{ schema string }

@@ -27,10 +27,7 @@ func (c commands) demo() *cli.Command {
 			text("photos", "", "upload the JPEG, PNG and WebP files in `DIR` instead of generated photos"),
 		}, logFlags("warn")...),
 		Action: func(ctx context.Context, cmd *cli.Command) error {
-			if err := c.runDemo(ctx, cmd); !errors.Is(err, context.Canceled) {
-				return err
-			}
-			return nil // Ctrl-C during the start
+			return unlessInterrupted(c.runDemo(ctx, cmd))
 		},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
@@ -22,10 +23,10 @@ func (c commands) serve() *cli.Command {
 		Name:        "serve",
 		Usage:       "run the API, dispatch and the photo workers",
 		Description: "Needs no set-up: it creates its database on the first start. Make the first key with `reparto key create`.",
-		Flags: append(storageFlags(
+		Flags: slices.Concat(storageFlags(
 			listenFlag(),
 			text("public-url", "", "the `URL` at which phones reach this server, for links; by default the listening address"),
-		), logFlags("info")...),
+		), s3Flags(), uploadFlags(), logFlags("info")),
 		Action: c.runServe,
 	}
 }
@@ -39,7 +40,11 @@ func (c commands) runServe(ctx context.Context, cmd *cli.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	server, err := Open(ctx, Config{Database: c.storage(cmd), Clock: clock.System, Log: log})
+	storage, err := uploadStorage(cmd)
+	if err != nil {
+		return err
+	}
+	server, err := Open(ctx, Config{Database: c.storage(cmd), Photos: storage, Clock: clock.System, Log: log})
 	if err != nil {
 		return err
 	}
@@ -51,7 +56,7 @@ func (c commands) runServe(ctx context.Context, cmd *cli.Command) (err error) {
 	if server.PublicURL = publicURL; publicURL == "" {
 		server.PublicURL = "http://" + listener.Addr().String()
 	}
-	log.Info("listening", "address", listener.Addr().String(), "url", server.PublicURL, "database", server.DB.Kind(), "data", cmd.String("data"))
+	log.Info("listening", "address", listener.Addr().String(), "url", server.PublicURL, "database", server.DB.Kind(), "data", cmd.String("data"), "photos", server.Photos.Where())
 	defer log.Info("stopped")
 	return server.Serve(ctx, listener)
 }

@@ -31,6 +31,7 @@ const shutdownPatience = 10 * time.Second
 // Config is what a server needs.
 type Config struct {
 	Database db.Config
+	Photos   photos.Storage
 	Clock    clock.Clock
 	Log      *slog.Logger
 }
@@ -47,14 +48,14 @@ type Server struct {
 // Open takes the database for this process alone and loads what is kept in memory.
 func Open(ctx context.Context, config Config) (*Server, error) {
 	s := &Server{Services: api.Services{Log: config.Log, Clock: config.Clock, Streams: &api.Streams{}}}
-	if err := s.open(ctx, config.Database); err != nil {
+	if err := s.open(ctx, config); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-func (s *Server) open(ctx context.Context, config db.Config) (err error) {
-	if s.DB, err = db.Open(ctx, config); err != nil {
+func (s *Server) open(ctx context.Context, config Config) (err error) {
+	if s.DB, err = db.Open(ctx, config.Database); err != nil {
 		return err
 	}
 	s.closers = append(s.closers, s.DB.Close)
@@ -62,14 +63,7 @@ func (s *Server) open(ctx context.Context, config db.Config) (err error) {
 		return err
 	}
 	s.closers = append(s.closers, func() error { return s.exclusive.Release(context.WithoutCancel(ctx)) })
-	if s.Queue, err = queue.Open(ctx, s.DB, s.Log); err != nil {
-		return err
-	}
-	s.closers = append(s.closers, func() error { s.Queue.Close(); return nil })
-	if s.Settings, err = settings.Open(ctx, s.DB); err != nil {
-		return err
-	}
-	if s.Photos, err = photos.Open(ctx, s.DB, s.Queue, filepath.Join(config.Dir, "photos"), s.Clock, s.Settings); err != nil {
+	if err := s.openPhotos(ctx, config); err != nil {
 		return err
 	}
 	s.Keys = auth.New(s.DB, s.Clock)
@@ -78,6 +72,21 @@ func (s *Server) open(ctx context.Context, config db.Config) (err error) {
 	}
 	s.Desk = dispatch.New(s.DB, s.Clock, s.Settings, s.Fleet, s.Photos)
 	return nil
+}
+
+// openPhotos opens all that a photo worker needs.
+func (s *Server) openPhotos(ctx context.Context, config Config) (err error) {
+	if s.Settings, err = settings.Open(ctx, s.DB); err != nil {
+		return err
+	}
+	if s.Queue, err = queue.Open(ctx, s.DB, s.Log); err != nil {
+		return err
+	}
+	s.closers = append(s.closers, func() error { s.Queue.Close(); return nil })
+	s.Photos, err = photos.Open(ctx, s.DB, s.Queue, photos.Config{
+		Storage: config.Photos, Dir: filepath.Join(config.Database.Dir, "photos"), Clock: s.Clock, Settings: s.Settings, Log: s.Log,
+	})
+	return err
 }
 
 // Close releases the database. Serve must have returned.
@@ -129,7 +138,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 }
 
 func (s *Server) tasks(fatal func(error)) []loop.Task {
-	return []loop.Task{
+	return append(s.Photos.Chores(), []loop.Task{
 		s.Desk.Sweeping(),
 		s.Fleet.History().Compaction(),
 		{Name: "tidy the index", Every: 2 * time.Second, Do: s.Fleet.Tidy},
@@ -145,5 +154,5 @@ func (s *Server) tasks(fatal func(error)) []loop.Task {
 			}
 			return err
 		}},
-	}
+	}...)
 }

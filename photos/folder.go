@@ -1,84 +1,50 @@
 package photos
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
-const (
-	ownerFile    = "database-id"
-	draftsDir    = "drafts"
-	originalsDir = "originals"
-	copiesDir    = "copies"
-)
+const draftPrefix = "draft-"
 
-func originalName(id ID) string { return filepath.Join(originalsDir, string(id)) }
-
-// copyName spreads the copies over 1,024 folders by the random end of the id.
-func copyName(id ID, size Size) string {
-	return filepath.Join(copiesDir, string(id[len(id)-2:]), string(id)+"."+string(size)+".jpg")
-}
-
-// folder keeps files so that each is either absent, or whole and on disk.
+// folder keeps files on a disk. Each is written as a draft, and then renamed.
 type folder struct{ root string }
 
-// openFolder refuses another database's folder, where every photo would look like a stray.
-func openFolder(root, database string) (folder, error) {
+func openFolder(root string, dirs ...string) (folder, error) {
 	f := folder{filepath.Clean(root)}
-	for _, dir := range []string{"", draftsDir, originalsDir, copiesDir} {
+	for _, dir := range append([]string{""}, dirs...) {
 		if err := makeDir(f.path(dir)); err != nil {
 			return f, err
 		}
 	}
-	recorded, err := f.read(ownerFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return f, f.write(ownerFile, []byte(database+"\n"))
-	}
-	if owner := strings.TrimSpace(string(recorded)); err == nil && owner != database {
-		err = fmt.Errorf("%s belongs to the database %s, and this one is %s; give the --database-url that it was used with, or another --data folder",
-			root, owner, database)
-	}
-	return f, err
+	return f, nil
 }
 
-func (f folder) path(name string) string { return filepath.Join(f.root, name) }
+// location leaves out the path, since each machine may mount the folder elsewhere.
+func (folder) location() string { return "a folder" }
 
-func (f folder) open(name string) (io.ReadSeekCloser, error) { return os.Open(f.path(name)) }
+func (f folder) path(name string) string { return filepath.Join(f.root, filepath.FromSlash(name)) }
 
-func (f folder) read(name string) ([]byte, error) { return os.ReadFile(f.path(name)) }
-
-func (f folder) exists(name string) (bool, error) {
-	_, err := os.Stat(f.path(name))
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	}
-	return err == nil, err
-}
-
-func (f folder) write(name string, data []byte) error {
-	return f.create(name, func(draft io.ReadWriteSeeker) error {
-		_, err := draft.Write(data)
-		return err
-	})
-}
-
-// create lets fill write and inspect a draft, which gets its name only if fill returns nil.
-func (f folder) create(name string, fill func(draft io.ReadWriteSeeker) error) error {
-	draft, err := os.CreateTemp(f.path(draftsDir), "")
+// draft lends use an empty file, and deletes it unless use has moved it.
+func (f folder) draft(use func(*os.File) error) error {
+	draft, err := os.CreateTemp(f.path(draftsDir), draftPrefix)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(draft.Name()) //nolint:errcheck // fails once the draft has its name
 	defer draft.Close()
-	if err := fill(draft); err != nil {
-		return err
-	}
-	if err := draft.Sync(); err != nil {
+	return use(draft)
+}
+
+func (f folder) keep(_ context.Context, name string, draft *os.File) error {
+	if err := errors.Join(draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
 	dir := filepath.Dir(f.path(name))
@@ -93,12 +59,56 @@ func (f folder) create(name string, fill func(draft io.ReadWriteSeeker) error) e
 	return syncDir(dir)
 }
 
-// remove succeeds if the file is already gone.
-func (f folder) remove(name string) error {
+func (f folder) write(ctx context.Context, name string, data []byte) error {
+	return f.draft(func(draft *os.File) error {
+		if _, err := draft.Write(data); err != nil {
+			return err
+		}
+		return f.keep(ctx, name, draft)
+	})
+}
+
+func (f folder) read(_ context.Context, name string) ([]byte, error) {
+	data, err := os.ReadFile(f.path(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errMissing
+	}
+	return data, err
+}
+
+func (f folder) remove(_ context.Context, name string) error {
 	if err := os.Remove(f.path(name)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
+}
+
+// walk follows no link. filepath.WalkDir would hold a whole folder's names in memory.
+func (f folder) walk(ctx context.Context, dir string, visit func(string, time.Time) error) error {
+	handle, err := os.Open(f.path(dir))
+	if err != nil {
+		return err
+	}
+	defer handle.Close()
+	for ctx.Err() == nil {
+		entries, err := handle.Readdir(256)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		for _, entry := range entries {
+			switch name := path.Join(dir, entry.Name()); {
+			case err != nil:
+			case entry.IsDir():
+				err = f.walk(ctx, name, visit)
+			case entry.Mode().IsRegular():
+				err = visit(name, entry.ModTime())
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
 }
 
 // makeDir syncs the parent even if dir exists, since whoever made it may not have yet.

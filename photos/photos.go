@@ -1,15 +1,20 @@
 // Package photos owns delivery photos: it receives them, shrinks them in the
 // background, stores them and serves them. Who may do so is for its caller to decide.
 //
-// A photo's row is the truth. Files reach the disk before the row that speaks
+// A photo's row is the truth. Files reach the store before the row that speaks
 // of them, so a crash may leave a stray file but never a row without one.
 package photos
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"runtime"
+	"sync"
+	"sync/atomic"
 
 	"reparto/internal/clock"
 	"reparto/internal/db"
@@ -60,7 +65,7 @@ type Photo struct {
 }
 
 // unfinished is the condition of the index photos_unfinished. A query must repeat it to use that index.
-const unfinished = `state <> 'ready'`
+const unfinished = `(state = 'pending' OR state = 'failed')`
 
 const columns = `id, order_id, state, received_at, processed_at, taken_at, cause, sha256`
 
@@ -68,23 +73,48 @@ func fields(p *Photo) []any {
 	return []any{&p.ID, &p.Order, &p.State, &p.ReceivedAt, &p.ProcessedAt, &p.TakenAt, &p.Cause, &p.SHA256}
 }
 
+// Storage is the operator's choice of where photos go. The zero value is a folder with no reserve.
+type Storage struct {
+	S3      S3
+	Reserve int64 // bytes of the local disk that uploads leave free, or AutoReserve
+	Adopt   bool  // take this store even if the database has used another
+}
+
+// Config is what a Store needs.
+type Config struct {
+	Storage
+	Dir      string // holds uploads as they arrive and, without S3, the photos
+	Clock    clock.Clock
+	Settings *settings.Store
+	Log      *slog.Logger
+}
+
 // Store keeps the photos of one database.
 type Store struct {
 	db       *db.DB
-	files    folder
+	files    files
+	local    folder
+	where    string
+	reserve  int64
 	jobs     *queue.Jobs[job]
 	now      clock.Clock
 	settings *settings.Store
 	renderer *render.Renderer
+
+	confirmed atomic.Bool // that files is this database's store
+	arriving  sync.Map    // the IDs of uploads that may have a file, and no row yet
 }
 
-// Open takes dir for the database's photos, and registers their worker with q.
-func Open(_ context.Context, d *db.DB, q *queue.Queue, dir string, now clock.Clock, set *settings.Store) (*Store, error) {
-	files, err := openFolder(dir, d.ID())
-	if err != nil {
-		return nil, fmt.Errorf("open the photo folder: %w", err)
+// Open takes a folder or a bucket for the database's photos, and registers their worker with q.
+func Open(ctx context.Context, d *db.DB, q *queue.Queue, config Config) (*Store, error) {
+	s := &Store{db: d, reserve: config.Reserve, now: config.Clock, settings: config.Settings, renderer: render.New()}
+	err := s.openFiles(config)
+	if err == nil {
+		err = s.claim(ctx, config)
 	}
-	s := &Store{db: d, files: files, now: now, settings: set, renderer: render.New()}
+	if err != nil {
+		return nil, fmt.Errorf("open the photo store: %w", err)
+	}
 	s.jobs, err = queue.Register(q, queue.Spec[job]{
 		Name: QueueName,
 		// Half the cores, so that a backlog leaves room for dispatch.
@@ -98,6 +128,23 @@ func Open(_ context.Context, d *db.DB, q *queue.Queue, dir string, now clock.Clo
 	}
 	return s, nil
 }
+
+func (s *Store) openFiles(config Config) (err error) {
+	if config.S3 == (S3{}) {
+		s.local, err = openFolder(config.Dir, draftsDir, originalsDir, copiesDir)
+		s.files, s.where = s.local, s.local.root
+		return err
+	}
+	if s.files, err = openBucket(config.S3); err != nil {
+		return err
+	}
+	s.where = s.files.location()
+	s.local, err = openFolder(config.Dir, draftsDir)
+	return err
+}
+
+// Where names the folder or the bucket, for people. It holds no secret.
+func (s *Store) Where() string { return s.where }
 
 // Get reads a photo's record.
 func (s *Store) Get(ctx context.Context, id ID) (Photo, error) {
@@ -153,18 +200,28 @@ func Of(tx *db.Tx, orders []ids.Order) (map[ids.Order][]Photo, error) {
 }
 
 // Read opens a copy of a ready photo. It is always a JPEG, and never changes.
-func (s *Store) Read(_ context.Context, p Photo, size Size) (io.ReadSeekCloser, error) {
+func (s *Store) Read(ctx context.Context, p Photo, size Size) (io.ReadSeekCloser, error) {
 	switch {
 	case size != Image && size != Thumbnail:
 		return nil, fault.Invalid("size", "must be %s or %s", Image, Thumbnail)
 	case p.State == Failed:
 		return nil, fault.Conflict("photo_failed", "this photo could not be processed (%s); take it again", p.Cause)
+	case p.State == Expired:
+		return nil, fault.Conflict("photo_expired", "this photo was deleted at the end of its retention; only its record is kept")
 	case p.State != Ready:
 		return nil, fault.Conflict("photo_pending", "this photo is stored, but not yet processed; ask again shortly")
 	}
-	file, err := s.files.open(copyName(p.ID, size))
-	if err != nil {
-		return nil, fmt.Errorf("read a photo: %w", err)
+	// A copy is small, and reading it whole finds an outage before the answer has begun.
+	data, err := s.read(ctx, copyName(p.ID, size))
+	if errors.Is(err, errMissing) {
+		return nil, fmt.Errorf("read the photo %s: %w", p.ID, err)
 	}
-	return file, nil
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	return inMemory{bytes.NewReader(data)}, nil
 }
+
+type inMemory struct{ *bytes.Reader }
+
+func (inMemory) Close() error { return nil }

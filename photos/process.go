@@ -3,7 +3,6 @@ package photos
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"time"
 
 	"reparto/internal/clock"
@@ -29,12 +28,15 @@ func (s *Store) process(ctx context.Context, j job) error {
 	if err != nil || p.State != Pending {
 		return err
 	}
-	original, err := s.files.read(originalName(p.ID))
-	if errors.Is(err, fs.ErrNotExist) {
+	if err := s.confirmOnce(ctx); err != nil {
+		return outage(err)
+	}
+	original, err := s.read(ctx, originalName(p.ID))
+	if errors.Is(err, errMissing) {
 		return s.resume(ctx, j, began)
 	}
 	if err != nil {
-		return err
+		return outage(err)
 	}
 	copies, err := s.renderer.Render(ctx, original, s.settings.Get().Location())
 	if unusable, final := errors.AsType[*render.Unusable](err); final {
@@ -43,35 +45,48 @@ func (s *Store) process(ctx context.Context, j job) error {
 	if err != nil {
 		return err
 	}
-	if err := s.files.write(copyName(p.ID, Image), copies.Image); err != nil {
+	if err := s.files.write(ctx, copyName(p.ID, Image), copies.Image); err != nil {
+		return outage(err)
+	}
+	if err := s.files.write(ctx, copyName(p.ID, Thumbnail), copies.Thumbnail); err != nil {
+		return outage(err)
+	}
+	if err := s.noteCapture(ctx, j, copies.TakenAt); err != nil {
 		return err
 	}
-	if err := s.files.write(copyName(p.ID, Thumbnail), copies.Thumbnail); err != nil {
-		return err
+	if err := s.files.remove(ctx, originalName(p.ID)); err != nil {
+		return outage(err)
 	}
-	if err := s.files.remove(originalName(p.ID)); err != nil {
-		return err
+	return s.succeed(ctx, j, began)
+}
+
+// noteCapture comes before the original is deleted, since nothing else holds the time.
+func (s *Store) noteCapture(ctx context.Context, j job, taken clock.Time) error {
+	if taken == 0 {
+		return nil
 	}
-	return s.succeed(ctx, j, began, copies.TakenAt)
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		return tx.Exec(`UPDATE photos SET taken_at = $2 WHERE id = $1 AND `+unfinished, j.Photo, taken)
+	})
 }
 
 // resume finishes for a run that got as far as deleting the original.
 func (s *Store) resume(ctx context.Context, j job, began time.Time) error {
-	copied, err := s.files.exists(copyName(j.Photo, Thumbnail)) // which is written last
+	_, err := s.read(ctx, copyName(j.Photo, Thumbnail)) // which is written last
+	if errors.Is(err, errMissing) {
+		return s.fail(ctx, j, spent(began), "the uploaded file is missing from the photo store")
+	}
 	if err != nil {
-		return err
+		return outage(err)
 	}
-	if !copied {
-		return s.fail(ctx, j, spent(began), "the uploaded file is missing from the photo folder")
-	}
-	return s.succeed(ctx, j, began, 0)
+	return s.succeed(ctx, j, began)
 }
 
 // succeed overrules a failure that an overlapping run recorded, since the copies exist.
-func (s *Store) succeed(ctx context.Context, j job, began time.Time, taken clock.Time) error {
+func (s *Store) succeed(ctx context.Context, j job, began time.Time) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {
-		return tx.Exec(`UPDATE photos SET state = 'ready', cause = '', processed_at = $2, work_ms = $3, taken_at = $4 WHERE id = $1 AND state <> 'ready'`,
-			j.Photo, s.now(), spent(began), taken)
+		return tx.Exec(`UPDATE photos SET state = 'ready', cause = '', processed_at = $2, work_ms = $3 WHERE id = $1 AND `+unfinished,
+			j.Photo, s.now(), spent(began))
 	})
 }
 

@@ -3,36 +3,37 @@ package photos_test
 import (
 	"bytes"
 	"image/jpeg"
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"reparto/internal/page"
 	"reparto/internal/sample"
 	"reparto/internal/testkit"
 	"reparto/photos"
 )
 
 func TestReadyPhotoHasTwoCopiesAndNoOriginal(t *testing.T) {
-	r, file := newRig(t), sample.Photo(1, 2000, 500)
-	p := r.upload(file)
-	r.clock.Advance(time.Minute)
-	r.run()
+	onEveryStore(t, func(t *testing.T, r *rig) {
+		file := sample.Photo(1, 2000, 500)
+		p := r.upload(file)
+		r.clock.Advance(time.Minute)
+		r.run()
 
-	p = r.await(p)
-	require.Equal(t, photos.Ready, p.State)
-	require.Equal(t, time.Minute, p.ProcessedAt.Sub(p.ReceivedAt))
-	for size, want := range map[photos.Size][]int{photos.Image: {1600, 400}, photos.Thumbnail: {320, 80}} {
-		config, err := jpeg.DecodeConfig(bytes.NewReader(r.read(p, size)))
-		require.NoError(t, err)
-		require.Equal(t, want, []int{config.Width, config.Height})
-	}
-	require.Zero(t, r.status().Pending+r.status().Running)
+		p = r.await(p)
+		require.Equal(t, photos.Ready, p.State)
+		require.Equal(t, time.Minute, p.ProcessedAt.Sub(p.ReceivedAt))
+		for size, want := range map[photos.Size][]int{photos.Image: {1600, 400}, photos.Thumbnail: {320, 80}} {
+			config, err := jpeg.DecodeConfig(bytes.NewReader(r.read(p, size)))
+			require.NoError(t, err)
+			require.Equal(t, want, []int{config.Width, config.Height})
+		}
+		require.Zero(t, r.status().Pending+r.status().Running)
 
-	require.Equal(t, p, r.upload(file), "a late repeat gets the ready photo")
-	require.ElementsMatch(t, []string{string(p.ID) + ".image.jpg", string(p.ID) + ".thumbnail.jpg"}, r.files())
+		require.Equal(t, p, r.upload(file), "a late repeat gets the ready photo")
+		require.ElementsMatch(t, copiesOf(p.ID), r.stored())
+	})
 }
 
 func TestUndecodableFileFailsKeepsItsOriginalAndBlocksNothing(t *testing.T) {
@@ -52,20 +53,41 @@ func TestUndecodableFileFailsKeepsItsOriginalAndBlocksNothing(t *testing.T) {
 	require.Equal(t, 1, r.status().Failed)
 }
 
-func TestPassingFaultKeepsTheOriginalAndIsRetried(t *testing.T) {
-	r := newRig(t)
-	p := r.upload(small(1))
-	copies := filepath.Join(r.dir, "copies")
-	require.NoError(t, os.Remove(copies))
-	require.NoError(t, os.WriteFile(copies, nil, 0o600)) // in the way, even for root
-	r.run()
-	testkit.Eventually(t, "an attempt has failed", func() bool { return r.count("river_job WHERE errors IS NOT NULL") > 0 })
-	require.FileExists(t, r.original(p))
-	require.Zero(t, r.status().Failed)
+func TestOnlyAFailedPhotoCanBeRetried(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, r *rig) {
+		p := r.upload(small(1))
+		r.door.remove(originalOf(p.ID))
+		r.run()
+		require.Contains(t, r.await(p).Cause, "missing")
+		require.Equal(t, 1, r.count("photos WHERE state = 'failed' AND work_ms > 0 AND processed_at > 0"))
 
-	require.NoError(t, os.Remove(copies))
-	require.Equal(t, photos.Ready, r.await(p).State)
-	require.Len(t, r.files(), 2)
+		r.door.put(originalOf(p.ID), small(1))
+		again, err := r.Retry(t.Context(), p.ID)
+		require.NoError(t, err)
+		require.Equal(t, p, again)
+		require.Equal(t, photos.Ready, r.await(p).State)
+		require.Equal(t, 1, r.count("photos WHERE work_ms > 0"))
+		_, err = r.Retry(t.Context(), p.ID)
+		require.Equal(t, "invalid_state", refusal(t, err).Code)
+	})
+}
+
+func TestListPagesThroughOneStateOldestFirst(t *testing.T) {
+	r := newRig(t)
+	ready, failed, pending := r.oneOfEach()
+	r.clock.Advance(time.Second)
+	later := r.upload(small(4))
+	for state, want := range map[photos.State][]photos.Photo{
+		"": {ready, failed, pending, later}, photos.Pending: {pending, later}, photos.Failed: {failed}, photos.Expired: nil,
+	} {
+		var all []photos.Photo
+		for filter, more := (photos.Filter{State: state, Request: page.Request{Limit: 1}}), true; more; more = filter.Cursor != "" {
+			found, err := r.List(t.Context(), filter)
+			require.NoError(t, err)
+			all, filter.Cursor = append(all, found.Items...), found.NextCursor
+		}
+		require.Equal(t, want, all, state)
+	}
 }
 
 func TestJobThatRunsAgainChangesNothing(t *testing.T) {
@@ -86,14 +108,6 @@ func TestJobThatRunsAgainChangesNothing(t *testing.T) {
 	r.clock.Advance(time.Minute)
 	require.Equal(t, p, again(), "after a crash between recording it and ending the job")
 	require.Equal(t, image, r.read(p, photos.Image))
-}
-
-func TestPhotoWhoseOriginalWasLostFails(t *testing.T) {
-	r := newRig(t)
-	p := r.upload(small(1))
-	require.NoError(t, os.Remove(r.original(p)))
-	r.run()
-	require.Contains(t, r.await(p).Cause, "missing")
 }
 
 func TestPhotoThatKeepsKillingTheServerFails(t *testing.T) {

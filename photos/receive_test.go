@@ -23,7 +23,6 @@ import (
 	"reparto/internal/fault"
 	"reparto/internal/ids"
 	"reparto/internal/once"
-	"reparto/internal/testkit"
 	"reparto/photos"
 )
 
@@ -177,13 +176,4 @@ func TestCallersRefusalLeavesNothing(t *testing.T) {
 		require.ErrorIs(t, err, no)
 		r.requireStored(0)
 	}
-}
-
-func TestFolderOpensOnlyWithItsOwnDatabase(t *testing.T) {
-	r := newRig(t)
-	other := testkit.Open(t, testkit.Config(t))
-	_, err := photos.Open(t.Context(), other, openQueue(t, other), r.dir, r.clock.Now)
-	require.ErrorContains(t, err, "belongs to the database "+r.db.ID())
-	_, err = photos.Open(t.Context(), r.db, openQueue(t, r.db), r.dir, r.clock.Now)
-	require.NoError(t, err)
 }

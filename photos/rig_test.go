@@ -4,9 +4,8 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 
@@ -17,6 +16,7 @@ import (
 	"reparto/internal/fault"
 	"reparto/internal/ids"
 	"reparto/internal/sample"
+	"reparto/internal/settings"
 	"reparto/internal/testkit"
 	"reparto/photos"
 	"reparto/queue"
@@ -27,22 +27,35 @@ const order ids.Order = "ord_1"
 // rig is a store whose workers start only when run is called.
 type rig struct {
 	*photos.Store
-	t     *testing.T
-	db    *db.DB
-	queue *queue.Queue
-	dir   string
-	clock testkit.Clock
+	t      *testing.T
+	db     *db.DB
+	queue  *queue.Queue
+	dir    string
+	clock  testkit.Clock
+	config photos.Config
+	door   backDoor
 }
 
-func newRig(t *testing.T) *rig {
+func newRig(t *testing.T) *rig { return newRigOn(t, photos.Storage{}) }
+
+func newRigOn(t *testing.T, storage photos.Storage) *rig {
 	t.Parallel()
 	r := &rig{t: t, db: testkit.Open(t, testkit.Config(t)), dir: filepath.Join(t.TempDir(), "photos")}
-	r.queue = openQueue(t, r.db)
-	var err error
-	r.Store, err = photos.Open(t.Context(), r.db, r.queue, r.dir, r.clock.Now)
+	set, err := settings.Open(t.Context(), r.db)
 	require.NoError(t, err)
+	r.config = photos.Config{Storage: storage, Dir: r.dir, Clock: r.clock.Now, Settings: set, Log: testkit.Log(t)}
+	r.door = folderDoor{t, r.dir}
+	r.restart()
 	return r
 }
+
+func (r *rig) open(config photos.Config) (err error) {
+	r.queue = openQueue(r.t, r.db)
+	r.Store, err = photos.Open(r.t.Context(), r.db, r.queue, config)
+	return err
+}
+
+func (r *rig) restart() { require.NoError(r.t, r.open(r.config)) }
 
 func openQueue(t *testing.T, d *db.DB) *queue.Queue {
 	q, err := queue.Open(t.Context(), d, testkit.Log(t))
@@ -58,6 +71,9 @@ func (r *rig) run() {
 }
 
 func small(seed uint64) []byte { return sample.Photo(seed, 64, 48) }
+
+// truncated has a sound header, and so fails only in a worker.
+func truncated() []byte { file := small(2); return file[:len(file)-200] }
 
 // lock stands in for dispatch, with a counter as the order's row.
 func lock(tx *db.Tx) (func(photos.Photo) error, error) {
@@ -75,14 +91,15 @@ func (r *rig) upload(file []byte) photos.Photo {
 	return p
 }
 
-func (r *rig) await(p photos.Photo) photos.Photo {
-	testkit.Eventually(r.t, "the photo is processed", func() bool {
-		var err error
-		p, err = r.Get(r.t.Context(), p.ID)
-		require.NoError(r.t, err)
-		return p.State != photos.Pending
-	})
+func (r *rig) get(p photos.Photo) photos.Photo {
+	p, err := r.Get(r.t.Context(), p.ID)
+	require.NoError(r.t, err)
 	return p
+}
+
+func (r *rig) await(p photos.Photo) photos.Photo {
+	testkit.Eventually(r.t, "the photo is processed", func() bool { return r.get(p).State != photos.Pending })
+	return r.get(p)
 }
 
 func (r *rig) read(p photos.Photo, size photos.Size) []byte {
@@ -94,15 +111,9 @@ func (r *rig) read(p photos.Photo, size photos.Size) []byte {
 	return data
 }
 
-// files lists the names of all the photos' files, drafts included.
-func (r *rig) files() (names []string) {
-	require.NoError(r.t, fs.WalkDir(os.DirFS(r.dir), ".", func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && entry.Name() != "database-id" {
-			names = append(names, entry.Name())
-		}
-		return err
-	}))
-	return names
+// stored lists all the photos' files, with the drafts of a folder.
+func (r *rig) stored() []string {
+	return slices.DeleteFunc(r.door.names(), func(name string) bool { return name == "database-id" })
 }
 
 func (r *rig) original(p photos.Photo) string { return filepath.Join(r.dir, "originals", string(p.ID)) }
@@ -120,7 +131,7 @@ func (r *rig) exec(statement string) {
 // requireStored checks that every photo has one row, one job and one original, and that there is nothing else.
 func (r *rig) requireStored(n int) {
 	r.t.Helper()
-	require.Equal(r.t, []int{n, n, n}, []int{r.count("photos"), r.count("river_job"), len(r.files())}, "rows, jobs, files")
+	require.Equal(r.t, []int{n, n, n}, []int{r.count("photos"), r.count("river_job"), len(r.stored())}, "rows, jobs, files")
 }
 
 func (r *rig) status() queue.Status {

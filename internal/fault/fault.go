@@ -19,6 +19,7 @@ const (
 	KindConflict        Kind = "conflict"
 	KindTooLarge        Kind = "too_large"
 	KindUnavailable     Kind = "unavailable"
+	KindNoRoom          Kind = "insufficient_storage"
 )
 
 // Error says what happened and what to do next.
@@ -37,7 +38,7 @@ func (e *Error) Error() string {
 }
 
 // Final reports whether sending the same request again is pointless.
-func (e *Error) Final() bool { return e.Kind != KindUnavailable }
+func (e *Error) Final() bool { return e.Kind != KindUnavailable && e.Kind != KindNoRoom }
 
 // As returns the fault in err's chain, or nil.
 func As(err error) *Error {

@@ -73,6 +73,8 @@ func status(kind fault.Kind) int {
 		return http.StatusRequestEntityTooLarge
 	case fault.KindUnavailable:
 		return http.StatusServiceUnavailable
+	case fault.KindNoRoom:
+		return http.StatusInsufficientStorage
 	default:
 		return http.StatusInternalServerError
 	}
@@ -118,7 +120,11 @@ func Prepare(c echo.Context, log *slog.Logger, err error) *Problem {
 	case p.Status == http.StatusUnauthorized:
 		c.Response().Header().Set("WWW-Authenticate", "Bearer")
 	case p.Status >= http.StatusInternalServerError:
-		c.Response().Header().Set("Retry-After", "1")
+		wait := "1"
+		if p.Status == http.StatusInsufficientStorage {
+			wait = "60" // somebody has to free the space
+		}
+		c.Response().Header().Set("Retry-After", wait)
 		if c.Request().Context().Err() == nil {
 			// The route, not the path, which may hold a secret.
 			log.Error("request failed", "method", c.Request().Method, "route", c.Path(), "status", p.Status, "error", err)

@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"net"
 	"net/url"
 	"os"
 	"os/exec"
@@ -18,6 +17,8 @@ import (
 	"syscall"
 
 	"github.com/jackc/pgx/v5"
+
+	"reparto/internal/testkit/loopback"
 )
 
 // ErrNotInstalled means that this machine has no Postgres server binaries.
@@ -59,12 +60,12 @@ func (s *Server) create(ctx context.Context, settings []string) error {
 	if err := s.run(ctx, "initdb", "--no-sync", "-U", "reparto", "-A", "password", "--pwfile", passwordFile, "-E", "UTF8", "--locale", "C"); err != nil {
 		return err
 	}
-	port, err := freePort(ctx)
+	ports, err := loopback.FreePorts(ctx, 1)
 	if err != nil {
 		return err
 	}
-	s.URL = fmt.Sprintf("postgres://reparto:%s@127.0.0.1:%d/postgres?sslmode=disable", password, port)
-	options := append([]string{"", "listen_addresses=127.0.0.1", "port=" + strconv.Itoa(port), "unix_socket_directories=''"}, settings...)
+	s.URL = fmt.Sprintf("postgres://reparto:%s@127.0.0.1:%d/postgres?sslmode=disable", password, ports[0])
+	options := append([]string{"", "listen_addresses=127.0.0.1", "port=" + strconv.Itoa(ports[0]), "unix_socket_directories=''"}, settings...)
 	return s.control(ctx, "start", "-o", strings.Join(options, " -c "))
 }
 
@@ -149,12 +150,4 @@ func binaries() (string, error) {
 		}
 	}
 	return "", ErrNotInstalled
-}
-
-func freePort(ctx context.Context) (int, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-	if err != nil {
-		return 0, err
-	}
-	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
 }

@@ -1,5 +1,6 @@
 // Command suite runs the tests on SQLite and then, if its binaries are
-// installed, on a temporary Postgres. Arguments after -- go to `go test`.
+// installed, on a temporary Postgres. If SeaweedFS is installed, both runs
+// have it as their S3 store. Arguments after -- go to `go test`.
 package main
 
 import (
@@ -14,10 +15,11 @@ import (
 
 	"reparto/internal/testkit"
 	"reparto/internal/testkit/postgres"
+	"reparto/internal/testkit/seaweed"
 )
 
 func main() {
-	required := flag.Bool("require-postgres", false, "fail if Postgres is not installed")
+	required := flag.Bool("strict", false, "fail if Postgres or SeaweedFS is not installed")
 	flag.Parse()
 	if err := run(*required, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "FAILED:", err)
@@ -28,7 +30,20 @@ func main() {
 func run(required bool, args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	if err := test(ctx, "SQLite", "", args); err != nil {
+	store, err := seaweed.Start(ctx)
+	if errors.Is(err, seaweed.ErrNotInstalled) && !required {
+		defer fmt.Printf("Photos were tested in a folder, and not in S3: %v.\n", err)
+		return onEachDatabase(ctx, required, "", args)
+	}
+	if err != nil {
+		return err
+	}
+	fmt.Println("Photos are tested in a folder and in S3, on SeaweedFS.")
+	return errors.Join(onEachDatabase(ctx, required, store.Described, args), store.Close())
+}
+
+func onEachDatabase(ctx context.Context, required bool, store string, args []string) error {
+	if err := test(ctx, "SQLite", "", store, args); err != nil {
 		return err
 	}
 	// The tests kill Reparto but never the machine, so Postgres need not wait for the disk.
@@ -40,17 +55,17 @@ func run(required bool, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(test(ctx, "Postgres", server.URL, args), server.Close()); err != nil {
+	if err := errors.Join(test(ctx, "Postgres", server.URL, store, args), server.Close()); err != nil {
 		return err
 	}
 	fmt.Println("Passed on SQLite and on Postgres.")
 	return nil
 }
 
-func test(ctx context.Context, name, serverURL string, args []string) error {
+func test(ctx context.Context, name, serverURL, store string, args []string) error {
 	fmt.Println("Testing on", name)
 	cmd := exec.CommandContext(ctx, "go", append([]string{"test"}, args...)...)
-	cmd.Env = append(os.Environ(), testkit.PostgresVariable+"="+serverURL)
+	cmd.Env = append(os.Environ(), testkit.PostgresVariable+"="+serverURL, seaweed.Variable+"="+store)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("the tests on %s: %w", name, err)
