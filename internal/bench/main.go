@@ -42,6 +42,8 @@ func benchmarks() []benchmark {
 		{"nearby", "CPU per search, beside an empty request and the peers", true, nearby},
 		{"history", "the time to read a driver's day", true, history},
 		{"sockets", "CPU and memory per WebSocket", true, sockets},
+		{"peak", "uploads and accepts while 600 photos wait", true, peak},
+		{"render", "CPU per photo, beside the peers", true, renderPhotos},
 		{"soak", "the full load for a long time, then a crash", false, soak},
 	}
 }

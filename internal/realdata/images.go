@@ -8,13 +8,16 @@ import (
 	"image"
 	"image/color"
 	"image/jpeg"
+	_ "image/png" // registers the format
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	_ "github.com/gen2brain/heic" // registers the format
 	"golang.org/x/image/draw"
+	_ "golang.org/x/image/webp" // registers the format
 
 	"reparto/photos"
 )
@@ -28,7 +31,7 @@ const (
 	alike = 5.0
 )
 
-// original is a JPEG as a camera wrote it.
+// original is a photo as a camera wrote it.
 type original struct {
 	name string
 	file []byte
@@ -47,9 +50,6 @@ func readOriginals(dir string) (originals []original, err error) {
 		return nil, err
 	}
 	for _, entry := range entries {
-		if !slices.Contains([]string{".jpg", ".jpeg"}, strings.ToLower(filepath.Ext(entry.Name()))) {
-			continue
-		}
 		file, err := os.ReadFile(filepath.Join(dir, entry.Name()))
 		if err != nil {
 			return nil, err
@@ -63,7 +63,7 @@ func keep(dir string, shots []shot) error {
 	err := os.MkdirAll(dir, 0o750)
 	for _, s := range shots {
 		for size, file := range s.served {
-			name := strings.TrimSuffix(s.name, filepath.Ext(s.name)) + "." + string(size) + ".jpg"
+			name := s.name + "." + string(size) + ".jpg"
 			err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), file, 0o600))
 		}
 	}
@@ -71,28 +71,32 @@ func keep(dir string, shots []shot) error {
 }
 
 func checkShots(shots []shot) (err error) {
-	tagged, before, after := 0, 0, 0
+	tagged, wide, before, after := 0, 0, 0, 0
 	for _, s := range shots {
 		for size, side := range map[photos.Size]int{photos.Image: 1600, photos.Thumbnail: 320} {
 			if problem := checkCopy(s.file, s.served[size], side); problem != nil {
 				err = errors.Join(err, fmt.Errorf("the %s of %s: %w", size, s.name, problem))
 			}
 		}
-		if hasMetadata(s.file) {
+		if bytes.Contains(s.file, []byte("Exif\x00\x00")) {
 			tagged++
+		}
+		if inDisplayP3(s.file) {
+			wide++
 		}
 		before, after = before+len(s.file), after+len(s.served[photos.Image])
 	}
 	if err != nil {
 		return err
 	}
-	report("%d photos are ready as JPEGs within 1600 and 320 pixels (%.1f MB became %.1f MB); %d came with metadata, and none has any left",
+	report("%d photos are ready as JPEGs within 1600 and 320 pixels (%.1f MB became %.1f MB); %d came with EXIF, and none has any metadata left",
 		len(shots), float64(before)/1e6, float64(after)/1e6, tagged)
+	report("%d are in Display P3, and both copies of each say so", wide)
 	return checkUpright(shots)
 }
 
 func checkCopy(original, served []byte, side int) error {
-	was, err := jpeg.DecodeConfig(bytes.NewReader(original))
+	was, _, err := image.DecodeConfig(bytes.NewReader(original))
 	if err != nil {
 		return err
 	}
@@ -109,15 +113,24 @@ func checkCopy(original, served []byte, side int) error {
 	if hasMetadata(served) {
 		return errors.New("it still has metadata")
 	}
+	if inDisplayP3(original) && !inDisplayP3(served) {
+		return errors.New("it lost its Display P3 profile")
+	}
 	return nil
 }
 
-// hasMetadata looks in a valid JPEG for a comment, for an application segment
-// other than JFIF's (EXIF, and so GPS, is one), and for anything after the image.
+// inDisplayP3 looks for the profile's name, which is in ASCII or in UTF-16.
+func inDisplayP3(file []byte) bool {
+	return bytes.Contains(bytes.ReplaceAll(file, []byte{0}, nil), []byte("Display P3"))
+}
+
+// hasMetadata looks in a valid JPEG for a comment, for an application segment other than
+// JFIF's or a colour profile (EXIF, and so GPS, is one), and for anything after the image.
 func hasMetadata(file []byte) bool {
 	const app1, app15, comment, scan = 0xE1, 0xEF, 0xFE, 0xDA
 	for ; len(file) >= 6 && file[3] != scan; file = file[min(2+int(binary.BigEndian.Uint16(file[4:])), len(file)):] {
-		if marker := file[3]; marker >= app1 && marker <= app15 || marker == comment {
+		isProfile := bytes.HasPrefix(file[6:], []byte("ICC_PROFILE\x00"))
+		if marker := file[3]; marker >= app1 && marker <= app15 && !isProfile || marker == comment {
 			return true
 		}
 	}

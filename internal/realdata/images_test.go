@@ -25,4 +25,9 @@ func TestWrongCopyIsNoticed(t *testing.T) {
 		require.Error(t, checkCopy(original, served, 320), name)
 	}
 	require.Error(t, checkCopy(good, original, 1600), "enlarged")
+
+	p3 := []byte("\xff\xe2\x00\x1aICC_PROFILE\x00\x01\x01Display P3")
+	wide := slices.Concat(original[:2], p3, original[2:])
+	require.NoError(t, checkCopy(wide, slices.Concat(good[:2], p3, good[2:]), 320))
+	require.Error(t, checkCopy(wide, good, 320), "profile lost")
 }

@@ -13,9 +13,10 @@ import (
 )
 
 const (
-	// heicBytes is what the decoder takes for each pixel, and heicRuntime what it takes to start.
-	heicBytes   = 16
-	heicRuntime = 50_000_000
+	// The bytes that the decoder takes to start, and for each pixel. Phones write tiles, which it decodes one at a time.
+	heicRuntime    = 50_000_000
+	heicTiledBytes = 16
+	heicWholeBytes = 26
 	// maxHEICHeader is hundreds of times a phone's.
 	maxHEICHeader = 1 << 20
 	// minHEICWidth is the least for which the decoder lays out its colour planes as it says.
@@ -48,8 +49,9 @@ func heicHeader(file io.ReadSeeker) (h header, err error) {
 			h.readColour(b.body)
 		}
 	}
+	h.perPixel = heicWholeBytes
 	if tiled { // the decoder joins tiles as RGB, and hands them over as JPEG would
-		h.coding = coding{displayP3: h.coding.displayP3}
+		h.coding, h.perPixel = coding{displayP3: h.coding.displayP3}, heicTiledBytes
 	}
 	if h.profile == nil && tiled { // some writers give the profile to the tiles alone
 		if i := slices.IndexFunc(all, func(b box) bool { return b.kind == "colr" }); i >= 0 {
@@ -59,7 +61,7 @@ func heicHeader(file io.ReadSeeker) (h header, err error) {
 		}
 	}
 	h.coding.displayP3 = h.coding.displayP3 && h.profile == nil
-	h.perPixel = heicBytes + heicRuntime/max(float64(h.size.X)*float64(h.size.Y), 1)
+	h.perPixel += heicRuntime / max(float64(h.size.X)*float64(h.size.Y), 1)
 	return h, nil
 }
 

@@ -117,21 +117,12 @@ func jpegHeader(file io.ReadSeeker) (header, error) {
 
 // samplesPerPixel reads a frame's header, in which each component has three bytes, the second its sampling.
 func samplesPerPixel(frame []byte) float64 {
-	var sampling []int
+	total, most := 0, 1
 	for i := 7; i < len(frame); i += 3 {
-		sampling = append(sampling, int(frame[i]>>4)*int(frame[i]&15))
+		samples := int(frame[i]>>4) * int(frame[i]&15)
+		total, most = total+samples, max(most, samples)
 	}
-	if len(sampling) == 0 {
-		return 0
-	}
-	total, most := 0, slices.Max(sampling)
-	for _, samples := range sampling {
-		total += samples
-	}
-	if sampling[0] < most { // the decoder holds an odd layout at full resolution
-		return float64(len(sampling))
-	}
-	return float64(total) / float64(max(most, 1))
+	return float64(total) / float64(most)
 }
 
 // jpegStart is all that a copy says about itself: that it is JFIF, and the profile if it suits the pixels.

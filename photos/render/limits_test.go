@@ -38,7 +38,7 @@ func TestHeaderAloneRefusesAFileAndNamesTheLimit(t *testing.T) {
 		"vast HEIC":         {claiming(t, "video.heic", 12001, 10000), "120 megapixels"},
 		"large progressive": {claiming(t, "progressive.jpg", 12000, 9000), "512 MB"},
 		"large CMYK":        {claiming(t, "cmyk.jpg", 12000, 9000), "512 MB"},
-		"large HEIC":        {claiming(t, "video.heic", 12000, 9000), "512 MB"},
+		"untiled HEIC":      {claiming(t, "video.heic", 5712, 4284), "512 MB"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			err := Check(bytes.NewReader(c.file))
@@ -52,7 +52,10 @@ func TestHeaderAloneRefusesAFileAndNamesTheLimit(t *testing.T) {
 
 func TestLargePhotosOfPhonesAreAccepted(t *testing.T) {
 	require.NoError(t, Check(bytes.NewReader(claiming(t, "turned.jpg", 12000, 9000))))
-	require.NoError(t, Check(bytes.NewReader(claiming(t, "video.heic", 5712, 4284))))
+
+	tiled := claiming(t, "video.heic", 5712, 4284)
+	tiled[bytes.Index(tiled, []byte("ipma"))+15] = 0 // a grid of tiles has no codec settings of its own
+	require.NoError(t, Check(bytes.NewReader(tiled)))
 }
 
 func TestFileCutShortIsUnusable(t *testing.T) {

@@ -60,8 +60,8 @@ func TestMetadataAndWhatFollowsTheImageLeaveNoTrace(t *testing.T) {
 func TestPhotoThatFitsIsNotEncodedAgain(t *testing.T) {
 	start := string(jpegStart(nil, false))
 	for _, file := range []string{string(sample.Photo(1, 1600, 40)), string(fixture(t, "progressive.jpg"))} {
-		coded := file[strings.Index(file, "\xff\xdb"):]
-		require.Equal(t, start+coded, string(copiesOf(t, laden([]byte(file))).Image))
+		_, coded, _ := strings.Cut(file, "\xff\xdb") // the first table
+		require.Equal(t, start+"\xff\xdb"+coded, string(copiesOf(t, laden([]byte(file))).Image))
 	}
 }
 

@@ -76,18 +76,19 @@ const (
 	lowHalf        = 0x00000000FFFFFFFF
 )
 
-// blend gives each sample 16 bits of a word, which a weighted sum cannot overflow.
+// blend does three words at a time, which is as many as stay in registers.
 func blend(dst []byte, taps []tap) {
-	const halves = 0x0080008000800080
 	x := 0
-	for ; x+8 <= len(dst); x += 8 {
-		even, odd := uint64(halves), uint64(halves)
-		for _, t := range taps {
-			samples := binary.LittleEndian.Uint64(t.row[x : x+8])
-			even += samples & alternateBytes * t.weight
-			odd += samples >> 8 & alternateBytes * t.weight
+	for ; x+24 <= len(dst); x += 24 {
+		var a, b, c sums
+		for i := range taps {
+			src, weight := (*[24]byte)(taps[i].row[x:x+24]), taps[i].weight
+			a, b, c = a.add(src[:8], weight), b.add(src[8:16], weight), c.add(src[16:], weight)
 		}
-		binary.LittleEndian.PutUint64(dst[x:x+8], even>>8&alternateBytes|odd&^alternateBytes)
+		out := (*[24]byte)(dst[x : x+24])
+		a.put(out[:8])
+		b.put(out[8:16])
+		c.put(out[16:])
 	}
 	for ; x < len(dst); x++ {
 		sum := uint64(128)
@@ -96,6 +97,19 @@ func blend(dst []byte, taps []tap) {
 		}
 		dst[x] = byte(sum >> 8)
 	}
+}
+
+// sums gives each of eight samples 16 bits, which weights that add up to 256 cannot overflow.
+type sums struct{ even, odd uint64 }
+
+func (s sums) add(samples []byte, weight uint64) sums {
+	word := binary.LittleEndian.Uint64(samples)
+	return sums{s.even + word&alternateBytes*weight, s.odd + word>>8&alternateBytes*weight}
+}
+
+func (s sums) put(dst []byte) {
+	const halves = 0x0080008000800080
+	binary.LittleEndian.PutUint64(dst, (s.even+halves)>>8&alternateBytes|(s.odd+halves)&^alternateBytes)
 }
 
 // transpose swaps rows and columns.
