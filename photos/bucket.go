@@ -87,7 +87,7 @@ func openBucket(c S3) (*bucket, error) {
 func (b *bucket) location() string { return "s3://" + b.name + "/" + b.prefix }
 
 func withTimeFor(ctx context.Context, size int64) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, answerPatience+time.Duration(size)*time.Second/slowestTransfer)
+	return context.WithTimeout(ctx, 2*answerPatience+time.Duration(size)*time.Second/slowestTransfer)
 }
 
 func (b *bucket) keep(ctx context.Context, name string, draft *os.File) error {

@@ -28,9 +28,7 @@ func (r *rig) requireOutage(pending photos.Photo) {
 	_, err := r.send(r.t.Context(), small(99))
 	require.Equal(r.t, "photo_store_unavailable", refusal(r.t, err).Code)
 	require.False(r.t, refusal(r.t, err).Final())
-	testkit.Eventually(r.t, "the job has been put off", func() bool {
-		return r.count(`river_job WHERE metadata->>'snoozes' IS NOT NULL OR errors IS NOT NULL OR state = 'completed'`) > 0
-	})
+	testkit.Eventually(r.t, "a worker has reported the outage", r.outageLogged.Load)
 	require.Equal(r.t, pending, r.get(pending))
 	require.Equal(r.t, 1, r.count("photos"))
 	require.Zero(r.t, r.count("river_job WHERE errors IS NOT NULL"), "an outage costs no attempt")
@@ -95,7 +93,7 @@ func TestStoreAndDatabaseOpenOnlyWithEachOther(t *testing.T) {
 	onEveryStore(t, func(t *testing.T, r *rig) {
 		other := testkit.Open(t, testkit.Config(t))
 		for _, config := range []photos.Config{r.config, adopting(r.config)} {
-			_, err := photos.Open(t.Context(), other, openQueue(t, other), config)
+			_, err := photos.Open(t.Context(), other, openQueue(t, other, testkit.Log(t)), config)
 			require.ErrorContains(t, err, "belongs to the database "+r.db.ID())
 		}
 

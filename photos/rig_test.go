@@ -3,10 +3,13 @@ package photos_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
+	"log/slog"
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -34,6 +37,8 @@ type rig struct {
 	clock  testkit.Clock
 	config photos.Config
 	door   backDoor
+
+	outageLogged atomic.Bool
 }
 
 func newRig(t *testing.T) *rig { return newRigOn(t, photos.Storage{}) }
@@ -50,15 +55,23 @@ func newRigOn(t *testing.T, storage photos.Storage) *rig {
 }
 
 func (r *rig) open(config photos.Config) (err error) {
-	r.queue = openQueue(r.t, r.db)
+	r.queue = openQueue(r.t, r.db, slog.New(slog.NewTextHandler(r.t.Output(), &slog.HandlerOptions{
+		Level: slog.LevelWarn,
+		ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr {
+			if err, ok := a.Value.Any().(error); ok && errors.Is(err, queue.ErrOutage) {
+				r.outageLogged.Store(true)
+			}
+			return a
+		},
+	})))
 	r.Store, err = photos.Open(r.t.Context(), r.db, r.queue, config)
 	return err
 }
 
 func (r *rig) restart() { require.NoError(r.t, r.open(r.config)) }
 
-func openQueue(t *testing.T, d *db.DB) *queue.Queue {
-	q, err := queue.Open(t.Context(), d, testkit.Log(t))
+func openQueue(t *testing.T, d *db.DB, log *slog.Logger) *queue.Queue {
+	q, err := queue.Open(t.Context(), d, log)
 	require.NoError(t, err)
 	t.Cleanup(q.Close)
 	return q

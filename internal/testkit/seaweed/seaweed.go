@@ -100,6 +100,8 @@ func (s *Server) start(ctx context.Context) error {
 	cmd.Dir, cmd.Stdout, cmd.Stderr = s.dir, log, log
 	// Without the caller's variables it picks up no real credentials or configuration.
 	cmd.Env = []string{"HOME=" + s.dir, "TMPDIR=" + s.dir}
+	// One volume is plenty, and a new master is slow to make more.
+	cmd.Env = append(cmd.Env, "WEED_MASTER_VOLUME_GROWTH_COPY_1=1")
 	if err := cmd.Start(); err != nil {
 		return err
 	}
@@ -116,17 +118,21 @@ func awaitBucket(ctx context.Context, store photos.S3) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	for made := false; ; time.Sleep(50 * time.Millisecond) {
-		if made {
-			_, err = client.PutObject(ctx, store.Bucket, "ready", strings.NewReader("yes"), 3, minio.PutObjectOptions{})
-		} else if err = client.MakeBucket(ctx, store.Bucket, minio.MakeBucketOptions{}); err == nil {
-			made = true
-			continue
-		}
-		if err == nil || ctx.Err() != nil {
-			return err
-		}
+	for client.MakeBucket(ctx, store.Bucket, minio.MakeBucketOptions{}) != nil && ctx.Err() == nil {
+		time.Sleep(50 * time.Millisecond)
 	}
+	// A new server takes one file at once, and then stalls or fails for its first 15 s, which would look like an outage.
+	for streak := 0; streak < 10; {
+		_, err := client.PutObject(ctx, store.Bucket, "warm-up/"+rand.Text(), strings.NewReader("x"), 1, minio.PutObjectOptions{})
+		if streak++; err != nil {
+			if ctx.Err() != nil {
+				return err
+			}
+			streak = 0
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	return nil
 }
 
 // Close kills the server and deletes its data.
