@@ -24,7 +24,7 @@ func (c commands) demo() *cli.Command {
 		Flags: append([]cli.Flag{
 			listenFlag(),
 			databaseURLFlag(),
-			text("photos", "", "upload the JPEG, PNG and WebP files in `DIR` instead of generated photos"),
+			text("photos", "", "upload the JPEG, HEIC, PNG and WebP files in `DIR` instead of generated photos"),
 		}, logFlags("warn")...),
 		Action: func(ctx context.Context, cmd *cli.Command) error {
 			return unlessInterrupted(c.runDemo(ctx, cmd))

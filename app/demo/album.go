@@ -41,12 +41,12 @@ func OpenAlbum(dir string) (*Album, error) {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if !entry.IsDir() && name[0] != '.' && slices.Contains([]string{".jpg", ".jpeg", ".png", ".webp"}, strings.ToLower(filepath.Ext(name))) {
+		if !entry.IsDir() && name[0] != '.' && slices.Contains([]string{".jpg", ".jpeg", ".heic", ".png", ".webp"}, strings.ToLower(filepath.Ext(name))) {
 			a.photos = append(a.photos, func() ([]byte, error) { return os.ReadFile(filepath.Join(dir, name)) })
 		}
 	}
 	if len(a.photos) == 0 {
-		return nil, fmt.Errorf("%s holds no JPEG, PNG or WebP file", dir)
+		return nil, fmt.Errorf("%s holds no JPEG, HEIC, PNG or WebP file", dir)
 	}
 	return a, nil
 }

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -116,7 +117,7 @@ func (r *peakRun) upload(ctx context.Context, photo []byte) (took time.Duration,
 }
 
 func (r *peakRun) post(to *wire, photo []byte) (time.Duration, error) {
-	body, began := strconv.AppendInt(photo[:len(photo):len(photo)], int64(r.sent), 10), time.Now()
+	body, began := strconv.AppendInt(slices.Clip(photo), int64(r.sent), 10), time.Now()
 	status, answer, err := to.send(http.MethodPost, []byte("/v1/orders/"+r.order+"/photos"), r.Admin.Key, body)
 	if err == nil && status != http.StatusAccepted {
 		err = fmt.Errorf("an upload got %d %s", status, answer)
