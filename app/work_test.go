@@ -170,7 +170,7 @@ func TestWorkNeedsPostgresAndTheServersPhotos(t *testing.T) {
 	t.Parallel()
 	storage := testkit.Config(t)
 	require.Contains(t, fails(t, binary, "work", "--data", storage.Dir), "needs Postgres")
-	require.NoFileExists(t, filepath.Join(storage.Dir, "photos"))
+	require.NoDirExists(t, filepath.Join(storage.Dir, "photos"))
 	require.Contains(t, fails(t, binary, on(storage, "work", "--workers", "0")...), "--workers must be from 1")
 	if storage.URL == "" {
 		return

@@ -3,6 +3,7 @@ package photos_test
 import (
 	"bytes"
 	"image/jpeg"
+	"slices"
 	"testing"
 	"time"
 
@@ -122,4 +123,24 @@ func TestPhotoThatKeepsKillingTheServerFails(t *testing.T) {
 	require.Equal(t, photos.Failed, p.State)
 	require.Contains(t, p.Cause, "the server stopped")
 	require.FileExists(t, r.original(p))
+}
+
+// takenAt adds an EXIF block that holds only a capture time, with no offset.
+func takenAt(file []byte, when string) []byte {
+	exif := "Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08" +
+		"\x00\x01\x87\x69\x00\x04\x00\x00\x00\x01\x00\x00\x00\x1a\x00\x00\x00\x00" + // points to the next directory
+		"\x00\x01\x90\x03\x00\x02\x00\x00\x00\x14\x00\x00\x00\x2c\x00\x00\x00\x00" + when + "\x00"
+	return slices.Concat(file[:2], []byte{0xff, 0xe1, 0, byte(len(exif) + 2)}, []byte(exif), file[2:])
+}
+
+func TestCaptureTimeIsReadInTheCompanysZoneAndOutlivesTheOriginal(t *testing.T) {
+	r := newRig(t)
+	r.run()
+	p := r.await(r.upload(takenAt(small(1), "2027:03:15 10:30:00")))
+	require.Equal(t, "2027-03-15T09:30:00.000Z", p.TakenAt.String())
+
+	r.exec(`UPDATE photos SET state = 'failed'`) // so that the next run finds only the copies
+	_, err := r.Retry(t.Context(), p.ID)
+	require.NoError(t, err)
+	require.Equal(t, p, r.await(p))
 }

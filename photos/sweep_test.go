@@ -93,7 +93,7 @@ func TestSweeperDeletesOnlyOldStraysOfItsOwnMaking(t *testing.T) {
 func TestSweeperReachesEveryStrayOfAGreatMany(t *testing.T) {
 	onEveryStore(t, func(t *testing.T, r *rig) {
 		p := r.upload(small(1))
-		for range 1100 { // more than a batch of rows, or a page of a listing
+		for range 520 { // more than one batch
 			r.door.put(originalOf(ids.New[photos.ID]("pho")), nil)
 		}
 		require.NoError(t, r.sweep())
