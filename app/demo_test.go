@@ -90,6 +90,6 @@ func TestDemoRefusesAFolderWithoutPhotos(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "notes.txt"), []byte("no photo"), 0o600))
-	require.Contains(t, fails(t, binary.With("REPARTO_PHOTOS="+dir), "demo", "--listen", "127.0.0.1:0"), "holds no JPEG, PNG or WebP file")
+	require.Contains(t, fails(t, binary.With("REPARTO_PHOTOS="+dir), "demo", "--listen", "127.0.0.1:0"), "holds no JPEG, HEIC, PNG or WebP file")
 	require.Contains(t, fails(t, binary, "demo", "--listen", "127.0.0.1:0", "--photos", filepath.Join(dir, "missing")), "no such file")
 }
