@@ -9,12 +9,12 @@ import (
 	"reparto/queue"
 )
 
-const thirtyAMinute = 2 * time.Second
+const workEach = 2 * time.Second // 30 a minute
 
 func TestSixHundredDrainInProportionToTheWorkers(t *testing.T) {
 	for workers, minutes := range map[int]float64{1: 20, 2: 10, 4: 5, 5: 4} {
 		for _, status := range []queue.Status{{Workers: workers}, {Workers: 1, WorkersElsewhere: workers - 1}} {
-			b := queue.Explain(status, queue.Load{Unfinished: 600, Work: thirtyAMinute})
+			b := queue.Explain(status, queue.Load{Unfinished: 600, Work: workEach})
 			assert.Equal(t, []float64{minutes * 60, minutes * 60, 30}, []float64{*b.DrainETA, *b.EmptyETA, *b.PerWorkerPerMin})
 		}
 	}
@@ -39,7 +39,7 @@ func TestOutlookTellsAPeakFromABacklogThatGrowsEveryDay(t *testing.T) {
 		"the day's first photos":   {20, 5000, func(_ *queue.Status, l *queue.Load) { l.Idle, l.Oldest = 9*time.Hour, time.Second }, queue.Draining, 1, 1},
 	} {
 		status := queue.Status{Workers: 1}
-		load := queue.Load{Unfinished: 180, Oldest: 6 * time.Minute, Work: thirtyAMinute, LastMinute: queue.Flow{Arrived: scenario.now}, DayArrivals: scenario.day}
+		load := queue.Load{Unfinished: 180, Oldest: 6 * time.Minute, Work: workEach, LastMinute: queue.Flow{Arrived: scenario.now}, DayArrivals: scenario.day}
 		if scenario.change != nil {
 			scenario.change(&status, &load)
 		}

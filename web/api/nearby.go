@@ -55,7 +55,8 @@ func (a *api) nearby(c echo.Context, _ auth.Caller) error {
 	}
 	w := jx.GetWriter()
 	defer jx.PutWriter(w)
-	text := append(w.Buf, `{"items":[`...)
+	w.RawStr(`{"items":[`)
+	text := w.Buf
 	for i, near := range a.Fleet.Nearby(geo.Point{Lat: q.Lat, Lon: q.Lon}, q.Radius, q.Limit, nil) {
 		if i > 0 {
 			text = append(text, ',')
