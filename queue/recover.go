@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"reparto/internal/db"
 )
@@ -11,6 +12,9 @@ import (
 // Silence is counted in looks, not read from a clock, so machines need not
 // agree on the time and an outage of the database condemns nobody.
 const silentLooks = 3
+
+// recordingTime is ample for River, which records the ends of jobs in batches.
+const recordingTime = 3 * time.Second
 
 // pulse knows whether the process has jobs to vouch for. An idle one writes nothing.
 type pulse struct {
@@ -67,11 +71,12 @@ func (w *watch) look(ctx context.Context) error {
 		return err
 	}
 	for _, c := range claims {
+		looks := silentLooks
 		// A job that ended while the database was away stays claimed by this process, whose heart beats on.
 		if _, inHand := w.queue.pulse.inHand.Load(c.job); c.process == w.queue.client.ID() && !inHand {
-			c.process, c.beat = "", 0
+			c.process, c.beat, looks = "", 0, max(looks, int(recordingTime/w.queue.tick))
 		}
-		if w.seen[c] = before[c] + 1; w.seen[c] > silentLooks {
+		if w.seen[c] = before[c] + 1; w.seen[c] > looks {
 			if err := w.queue.requeue(ctx, c); err != nil {
 				return err
 			}

@@ -134,6 +134,15 @@ type pool struct {
 	*sql.DB
 	caches     bool
 	statements sync.Map // query text to *sql.Stmt, nil while it is being prepared
+
+	preparing sync.RWMutex // read-locked by each preparation, which may be opening a connection
+}
+
+// Close waits for preparations, or one could create SQLite's files again afterwards.
+func (p *pool) Close() error {
+	p.preparing.Lock()
+	defer p.preparing.Unlock()
+	return p.DB.Close()
 }
 
 func newPool(db *sql.DB, connections int, caches bool) *pool {
@@ -150,6 +159,8 @@ func (p *pool) prepared(query string) *sql.Stmt {
 	known, ok := p.statements.LoadOrStore(query, (*sql.Stmt)(nil))
 	if !ok {
 		go func() {
+			p.preparing.RLock()
+			defer p.preparing.RUnlock()
 			if stmt, err := p.PrepareContext(context.Background(), query); err == nil {
 				p.statements.Store(query, stmt)
 			}
