@@ -72,8 +72,12 @@ func (w *watch) look(ctx context.Context) error {
 	}
 	for _, c := range claims {
 		looks := silentLooks
-		// A job that ended while the database was away stays claimed by this process, whose heart beats on.
-		if _, inHand := w.queue.pulse.inHand.Load(c.job); c.process == w.queue.client.ID() && !inHand {
+		if c.process == w.queue.client.ID() {
+			// A process needs no heartbeat to know its own jobs. One that is not in hand
+			// ended while the database was away, and would stay claimed for as long as the heart beats.
+			if _, inHand := w.queue.pulse.inHand.Load(c.job); inHand {
+				continue
+			}
 			c.process, c.beat, looks = "", 0, max(looks, int(recordingTime/w.queue.tick))
 		}
 		if w.seen[c] = before[c] + 1; w.seen[c] > looks {
