@@ -14,10 +14,10 @@ import (
 
 // NewDriver asks for a driver.
 type NewDriver struct {
-	Name     string   `json:"name" minLength:"1" maxLength:"200"`
-	Vehicle  *Vehicle `json:"vehicle,omitempty" enum:"foot,bicycle,moped,car,van" doc:"By default moped"`
-	Capacity *int     `json:"capacity,omitempty" minimum:"1" maximum:"1000" doc:"How many orders the driver can hold at once; by default 3"`
-	OnShift  bool     `json:"on_shift,omitempty"`
+	Name     string       `json:"name" minLength:"1" maxLength:"200"`
+	Vehicle  *geo.Vehicle `json:"vehicle,omitempty" enum:"foot,bicycle,moped,car,van" doc:"By default moped"`
+	Capacity *int         `json:"capacity,omitempty" minimum:"1" maximum:"1000" doc:"How many orders the driver can hold at once; by default 3"`
+	OnShift  bool         `json:"on_shift,omitempty"`
 }
 
 // Create adds a driver, and returns the record with a token for their phone.
@@ -48,7 +48,7 @@ func (f *Fleet) create(ctx context.Context, batch []NewDriver, fieldPrefix func(
 			d, slot := &drivers[i], geo.Slot(int(end)-len(batch)+i)
 			*d = Driver{
 				ID: newID(slot), Slot: slot, Version: 1,
-				Vehicle: "moped", Capacity: 3, CreatedAt: f.clock(),
+				Vehicle: geo.Moped, Capacity: 3, CreatedAt: f.clock(),
 			}
 			if err := (DriverChanges{&n.Name, n.Vehicle, n.Capacity}).Apply(d); err != nil {
 				fault.As(err).Field = fieldPrefix(i) + fault.As(err).Field

@@ -13,9 +13,6 @@ import (
 	"reparto/internal/page"
 )
 
-// Vehicle is how a driver gets about.
-type Vehicle string
-
 // StopKind says what is done at a stop.
 type StopKind string
 
@@ -33,13 +30,13 @@ type Stop struct {
 
 // Driver is the record of a driver.
 type Driver struct {
-	ID        ids.Driver `json:"id"`
-	Name      string     `json:"name"`
-	Vehicle   Vehicle    `json:"vehicle" enum:"foot,bicycle,moped,car,van"`
-	Capacity  int        `json:"capacity" doc:"How many orders the driver can hold at once"`
-	Held      int        `json:"held" doc:"How many orders the driver holds"`
-	OnShift   bool       `json:"on_shift"`
-	CreatedAt clock.Time `json:"created_at"`
+	ID        ids.Driver  `json:"id"`
+	Name      string      `json:"name"`
+	Vehicle   geo.Vehicle `json:"vehicle" enum:"foot,bicycle,moped,car,van"`
+	Capacity  int         `json:"capacity" doc:"How many orders the driver can hold at once"`
+	Held      int         `json:"held" doc:"How many orders the driver holds"`
+	OnShift   bool        `json:"on_shift"`
+	CreatedAt clock.Time  `json:"created_at"`
 
 	LastSeen clock.Time `json:"last_seen,omitempty" doc:"The newest fix or heartbeat by its own time, never later than its arrival"`
 	Position *Position  `json:"position,omitempty"`
@@ -132,9 +129,9 @@ func (f *Fleet) List(ctx context.Context, filter Filter) (page.Of[Driver], error
 
 // DriverChanges corrects a driver's record.
 type DriverChanges struct {
-	Name     *string  `json:"name,omitempty" minLength:"1" maxLength:"200"`
-	Vehicle  *Vehicle `json:"vehicle,omitempty" enum:"foot,bicycle,moped,car,van"`
-	Capacity *int     `json:"capacity,omitempty" minimum:"1" maximum:"1000"`
+	Name     *string      `json:"name,omitempty" minLength:"1" maxLength:"200"`
+	Vehicle  *geo.Vehicle `json:"vehicle,omitempty" enum:"foot,bicycle,moped,car,van"`
+	Capacity *int         `json:"capacity,omitempty" minimum:"1" maximum:"1000"`
 }
 
 // Apply makes the changes to d.

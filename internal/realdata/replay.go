@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"reparto/dispatch/fleet"
+	"reparto/geo"
 	"reparto/internal/client"
 	"reparto/internal/clock"
 	"reparto/internal/ids"
@@ -80,7 +81,7 @@ func replay(ctx context.Context, office client.Client, trips []trip) ([]*taxi, e
 
 // hire adds the driver, with a shift that covers the trip.
 func (t *taxi) hire(ctx context.Context, office client.Client) error {
-	driver, err := client.Call[fleet.Driver](ctx, office, http.MethodPost, "/v1/drivers", fleet.NewDriver{Name: t.id, Vehicle: new(fleet.Vehicle("car")), OnShift: true})
+	driver, err := client.Call[fleet.Driver](ctx, office, http.MethodPost, "/v1/drivers", fleet.NewDriver{Name: t.id, Vehicle: new(geo.Car), OnShift: true})
 	if t.driver, t.phone = driver.ID, office.As(driver.Token); err != nil || len(t.fixes) == 0 {
 		return err
 	}
