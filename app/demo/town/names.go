@@ -35,7 +35,7 @@ const (
 		"de los Navegantes,del Limonero,de la Espiga,de las Palomas,del Aljibe,de la Guitarra,de los Tintoreros,del Ciprés," +
 		"de la Veleta,de las Moreras,del Telar,de la Alhóndiga,de los Cedros,del Poniente,de la Primavera,de las Salinas," +
 		"del Ruiseñor,de la Herrería,de los Geranios,del Mercado,de la Lavanda,de las Carretas,del Abanico,de la Atalaya," +
-		"de los Juncos,del Reloj,de la Biblioteca,de las Violetas,del Yunque,de la Noria,de los Poetas,del Castaño," +
+		"de los Juncos,del Reloj,de la Biblioteca,de las Gardenias,del Yunque,de la Noria,de los Poetas,del Castaño," +
 		"de la Libertad,de las Jacarandas,del Horizonte,de la Almazara,de los Vencejos,del Tomillo,de la Cantera,de las Encinas"
 	forenames = "Amalia,Benito,Carmen,Diego,Elvira,Fermín,Gloria,Hernán,Irene,Jacinto,Leonor,Mateo,Nieves,Octavio,Pilar,Ramón," +
 		"Soledad,Tomás,Úrsula,Vicente,Adela,Baltasar,Celia,Dámaso,Eugenia,Fabián,Gracia,Hilario,Isabel,Joaquín,Lorenza"
@@ -57,9 +57,9 @@ func dedication(n int) string {
 		return pick(things)
 	}
 	n -= count
-	name := "de " + pick(forenames) + " " + pick(surnames)
+	name := []string{"de", pick(forenames), pick(surnames)}
 	for n > 0 {
-		name += " " + pick(surnames)
+		name = append(name, pick(surnames))
 	}
-	return name
+	return strings.Join(name, " ")
 }
