@@ -64,6 +64,11 @@ func (p Plane) Offset(s Spot) (east, north float64) {
 // To is the distance from the origin to s.
 func (p Plane) To(s Spot) float64 { return length(p.Offset(s)) }
 
+// Between is the distance from a to b.
+func (p Plane) Between(a, b Spot) float64 {
+	return length((float64(b.Lon)-float64(a.Lon))*p.eastScale, (float64(b.Lat)-float64(a.Lat))*metresPerSpot)
+}
+
 // ToSegment is the distance from the origin to the nearest point between a and b, and that point's share of the way.
 func (p Plane) ToSegment(a, b Spot) (metres, share float64) {
 	ax, ay := p.Offset(a)

@@ -5,6 +5,7 @@ package mapfile
 
 import (
 	"archive/zip"
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -48,6 +49,23 @@ type Reader struct {
 func NewReader(r io.ReaderAt, size int64) (*Reader, error) {
 	archive, err := zip.NewReader(r, size)
 	return &Reader{zip: archive}, err
+}
+
+// Fork returns a reader of the same file for another goroutine.
+func (r *Reader) Fork() *Reader { return &Reader{zip: r.zip} }
+
+// Verify checks every slice against its checksum, and keeps none.
+func (r *Reader) Verify() error {
+	for _, file := range r.zip.File {
+		entry, err := file.Open()
+		if err == nil {
+			_, err = io.Copy(io.Discard, struct{ io.Reader }{bufio.NewReaderSize(entry, 1<<18)})
+		}
+		if err != nil {
+			return fmt.Errorf("read %s: %w", file.Name, err)
+		}
+	}
+	return nil
 }
 
 // Get reads a slice as Put wrote it. After an error it returns nil.
