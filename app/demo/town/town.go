@@ -4,9 +4,11 @@ package town
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"math"
+	"os"
 
 	"reparto/geo"
 )
@@ -37,12 +39,26 @@ type town struct {
 	names  map[stretch]string
 }
 
+// Radius is how many metres from the centre a town of so many junctions is sure to reach.
+func Radius(junctions int) float64 { return (blocksToEdge(junctions) - 2) * blockMetres }
+
+func blocksToEdge(junctions int) float64 { return math.Sqrt(float64(junctions) / outlineArea) }
+
+// WriteFile is Write to a new file.
+func WriteFile(path string, junctions int) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(Write(file, junctions), file.Close())
+}
+
 // Write writes a town of about so many junctions, the same one every time.
 func Write(w io.Writer, junctions int) error {
 	if junctions < fewestJunctions || junctions > mostJunctions {
 		return fmt.Errorf("a town has from %d to %d junctions, not %d", fewestJunctions, mostJunctions, junctions)
 	}
-	radius := math.Sqrt(float64(junctions) / outlineArea)
+	radius := blocksToEdge(junctions)
 	t := &town{radius: radius, reach: int(radius), dense: junctions <= fullyBuilt, names: map[stretch]string{}}
 	t.out = bufio.NewWriterSize(w, 1<<16)
 	t.printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<osm version=\"0.6\" generator=\"reparto\">\n")
