@@ -33,19 +33,19 @@ func Read(ctx context.Context, file io.ReadSeeker, area geo.Area, progress func(
 
 func decode(file *watched, c *collector) error {
 	r := bufio.NewReaderSize(file, 1<<16)
-	head, _ := r.Peek(16) // a file too short for this fails below
-	var err error
+	head, err := r.Peek(16)
 	switch {
+	case err != nil && !errors.Is(err, io.EOF): // a file that is merely too short fails below
 	case len(head) == 0:
 		err = errors.New("it is empty")
 	case bytes.Contains(head, []byte("OSMHeader")):
 		err = decodePBF(r, c)
 	case bytes.HasPrefix(head, []byte("BZh")):
-		err = decodeXML(bzip2.NewReader(r), c)
+		err = decodeCompressed(bzip2.NewReader(r), c)
 	case bytes.HasPrefix(head, []byte{0x1f, 0x8b}):
 		var unzipped io.Reader
 		if unzipped, err = gzip.NewReader(r); err == nil {
-			err = decodeXML(unzipped, c)
+			err = decodeCompressed(unzipped, c)
 		}
 	default:
 		err = decodeXML(r, c)
@@ -60,6 +60,15 @@ func decode(file *watched, c *collector) error {
 		return err
 	}
 	return unusable("this is not a whole .osm.pbf or .osm file: %v", err)
+}
+
+// decodeCompressed reads on past the end of the XML, because the checksum comes last.
+func decodeCompressed(r io.Reader, c *collector) error {
+	err := decodeXML(r, c)
+	if err == nil {
+		_, err = io.Copy(io.Discard, io.LimitReader(r, maxXMLElement))
+	}
+	return err
 }
 
 func unusable(format string, args ...any) error {
@@ -82,7 +91,7 @@ func (w *watched) Read(p []byte) (int, error) {
 	w.read += int64(n)
 	w.progress(w.read)
 	if w.ctx.Err() != nil {
-		err = w.ctx.Err()
+		n, err = 0, w.ctx.Err()
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = readFailure{err}
