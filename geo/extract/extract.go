@@ -84,7 +84,7 @@ func (tags Tags) Get(key string) string {
 // kept goes by the part of a key before any colon.
 func kept(key string) bool {
 	switch stem, _, _ := strings.Cut(key, ":"); stem {
-	case "highway", "service", "junction", "area", "bridge", "tunnel", "layer", "surface", "tracktype", "motorroad", "crossing",
+	case "highway", "service", "junction", "area", "bridge", "tunnel", "layer", "surface", "tracktype", "motorroad", "crossing", "footway",
 		"access", "vehicle", "motor_vehicle", "motorcar", "goods", "motorcycle", "moped", "bicycle", "foot", "oneway", "cycleway",
 		"maxspeed", "maxheight", "maxweight", "maxwidth", "barrier", "locked", "type", "restriction", "except",
 		"name", "alt_name", "official_name", "old_name", "short_name", "loc_name", "ref",

@@ -33,7 +33,7 @@ func (b *builder) assemble(k kind, outerPieces, innerPieces [][]extract.Ref) []o
 	// With the rest of the ring beyond the cut, the area may be on either side of what is left.
 	if len(openOuters) > 0 && !slices.ContainsFunc(openOuters, b.town.holdsAnEnd) {
 		chains := slices.Concat(openOuters, slices.DeleteFunc(openHoles, b.town.holdsAnEnd))
-		one, other := closeAlong(b.town.frame(chains), chains)
+		one, other := closeAlong(b.town.frame(chains), 0, chains)
 		if cmp.Or(cmp.Compare(b.town.under(nest(one, holes)), b.town.under(nest(other, holes))), cmp.Compare(size(one...), size(other...))) > 0 {
 			one = other
 		}
@@ -72,7 +72,7 @@ func (t *town) frame(chains []orb.LineString) orb.Bound {
 	for _, chain := range chains {
 		frame = frame.Union(chain.Bound())
 	}
-	return frame
+	return frame.Pad(1) // so that no chain touches it
 }
 
 // nest gives each hole to the smallest outer ring around it, and drops those that are in none.

@@ -2,7 +2,6 @@ package tiles
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/paulmach/orb"
@@ -72,81 +71,4 @@ func mend(chains []orb.LineString, directed bool, may func(gap float64, a, b orb
 		}
 	}
 	return closed, open
-}
-
-// closeAlong carries the ends of chains straight out to a frame around them. That
-// divides the frame into two sets of rings, which lie on either side of every chain.
-// The first ring of each set runs the way that the first chain does.
-func closeAlong(frame orb.Bound, chains []orb.LineString) (one, other []orb.Ring) {
-	frame = frame.Pad(1) // so that no chain touches it
-	count := 2 * len(chains)
-	exits, order, place := make([]exit, count), make([]int, count), make([]int, count)
-	for end := range count {
-		exits[end], order[end] = exitFrom(frame, endOf(chains, end)), end
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(exits[a].round, exits[b].round) })
-	for i, end := range order {
-		place[end] = i
-	}
-	corners := [4]orb.Point{frame.Min, {frame.Max[0], frame.Min[1]}, frame.Max, {frame.Min[0], frame.Max[1]}}
-	// edge is the frame from the i-th exit, clockwise, to the next.
-	edge := func(i int) orb.LineString {
-		a, b := exits[order[i]], exits[order[(i+1)%count]]
-		if i == count-1 {
-			b.side += 4
-		}
-		line := orb.LineString{a.at}
-		for side := a.side + 1; side <= b.side; side++ {
-			line = append(line, corners[side%4])
-		}
-		return append(line, b.at)
-	}
-	// Each set has every other stretch of the frame.
-	trace := func(parity int) (rings []orb.Ring) {
-		used := make([]bool, len(chains))
-		for first := range chains {
-			var ring orb.Ring
-			for end := 2 * first; !used[end/2]; {
-				ring, used[end/2] = append(ring, from(chains, end)...), true
-				if i := place[end^1]; i%2 == parity {
-					ring, end = append(ring, edge(i)...), order[(i+1)%count]
-				} else {
-					i = (i + count - 1) % count
-					ring, end = append(ring, reversed(edge(i))...), order[i]
-				}
-			}
-			if ring != nil {
-				rings = append(rings, append(ring, ring[0]))
-			}
-		}
-		return rings
-	}
-	return trace(0), trace(1)
-}
-
-// The sides of a frame, clockwise.
-const (
-	north = iota
-	east
-	south
-	west
-)
-
-// exit is the nearest point of a frame.
-type exit struct {
-	at       orb.Point
-	side     int
-	round    float64 // grows clockwise from the north-west corner
-	distance float64
-}
-
-func exitFrom(frame orb.Bound, p orb.Point) exit {
-	nearest := exit{distance: math.Inf(1)}
-	for side, at := range [...]orb.Point{north: {p[0], frame.Min[1]}, east: {frame.Max[0], p[1]}, south: {p[0], frame.Max[1]}, west: {frame.Min[0], p[1]}} {
-		if distance := planar.Distance(p, at); distance < nearest.distance {
-			along := [...]float64{north: p[0], east: p[1], south: -p[0], west: -p[1]}[side]
-			nearest = exit{at, side, float64(side)*(4<<worldBits) + along, distance}
-		}
-	}
-	return nearest
 }

@@ -28,7 +28,7 @@ func (b *builder) addSea() {
 	rings, coasts := b.rings(pieces, true)
 	frame := b.town.frame(coasts)
 	mended, coasts := mend(coasts, true, func(gap float64, p, q orb.Point) bool {
-		return gap <= min(longestCoastGap, exitFrom(frame, p).distance+exitFrom(frame, q).distance)
+		return gap <= min(longestCoastGap, max(longestGap, toEdge(frame, p)+toEdge(frame, q)))
 	})
 	var lagoons, islands []orb.Ring
 	for _, ring := range append(rings, mended...) {
@@ -58,21 +58,7 @@ func (b *builder) addSea() {
 }
 
 func seaBeside(frame orb.Bound, coasts []orb.LineString) []orb.Ring {
-	// The frame grows only on sides that no coast runs into, so that none is invented.
-	grown := frame.Pad(openSea)
-	for end := range 2 * len(coasts) {
-		switch exitFrom(frame, endOf(coasts, end)).side {
-		case north:
-			grown.Min[1] = frame.Min[1]
-		case east:
-			grown.Max[0] = frame.Max[0]
-		case south:
-			grown.Max[1] = frame.Max[1]
-		case west:
-			grown.Min[0] = frame.Min[0]
-		}
-	}
-	one, other := closeAlong(grown, coasts)
+	one, other := closeAlong(frame, openSea, coasts)
 	if areaOf(one[0]) > 0 { // clockwise, so with its inside on the right
 		return one
 	}

@@ -6,27 +6,29 @@
 /** @typedef {typeof LIGHT} Palette */
 
 const LIGHT = {
-  land: "#f3f2ee",
+  land: "#f0efea",
   wood: "#dae5d3",
   park: "#dfead7",
-  grass: "#e8eee0",
+  grass: "#e5ecdc",
   water: "#c3d9e6",
-  square: "#f9f8f5",
-  building: "#e6e4de",
-  buildingEdge: "#d8d5cd",
+  square: "#f7f6f2",
+  building: "#e3e1da",
+  buildingEdge: "#d2cfc6",
   rail: "#cbc9c4",
-  path: "#cfcbc1",
+  path: "#c4bfb3",
   street: "#ffffff",
-  streetFar: "#dfddd6",
+  streetFar: "#d5d2c9",
+  mainFar: "#d3ccba",
+  motorwayFar: "#dcc79b",
   main: "#fffcf2",
   motorway: "#f8edd2",
-  casing: "#dcd9d1",
-  mainCasing: "#d5cfbf",
+  casing: "#d6d3ca",
+  mainCasing: "#cbc3af",
   bridgeCasing: "#bdb9af",
-  tunnel: "#e9e7e1",
-  arrow: "#9b9da1",
+  tunnel: "#e0ddd5",
+  arrow: "#85888e",
   streetText: "#63676d",
-  numberText: "#85837d",
+  numberText: "#74726c",
   placeText: "#454a52",
   districtText: "#767b84",
   waterText: "#56809a",
@@ -46,7 +48,9 @@ const DARK = {
   rail: "#383c44",
   path: "#3a3f47",
   street: "#353a43",
-  streetFar: "#2c3038",
+  streetFar: "#353a43",
+  mainFar: "#3d424b",
+  motorwayFar: "#51535a",
   main: "#434953",
   motorway: "#51535a",
   casing: "#181b1f",
@@ -75,7 +79,7 @@ const PATHS = ["path", "track", "cycleway"];
 const WIDTHS = [
   [6, 0.6, 0.3, 0.2, 0, 0],
   [11, 1.8, 1.4, 0.9, 0.3, 0],
-  [13, 3.4, 3, 2.2, 0.9, 0.5],
+  [13, 3.4, 3, 2.4, 1.2, 0.6],
   [15, 7.5, 7, 6, 3.8, 1.8],
   [19, 44, 42, 38, 28, 14],
 ];
@@ -99,7 +103,7 @@ const byZoom = (...stops) => ["interpolate", ["exponential", 1.5], ["zoom"], ...
 function streetWidth(edges) {
   return byZoom(
     ...WIDTHS.flatMap(([zoom, ...widths]) => {
-      const [motorway, primary, secondary, minor, rest] = widths.map((width) => width + edges * Math.min(1, width / 3));
+      const [motorway, primary, secondary, minor, rest] = widths.map((width) => width + edges * Math.min(1, width / 2));
       return [zoom, ["match", ["get", "class"], MOTORWAYS, motorway, "primary", primary, ["secondary", "tertiary"], secondary, ["minor", "pedestrian"], minor, rest]];
     }),
   );
@@ -146,10 +150,13 @@ function ways(c) {
   const onGround = ["all", road, ["!", ["has", "tunnel"]], ["!", ["has", "bridge"]]];
   const onBridge = ["all", road, ["has", "bridge"]];
   const layout = { "line-cap": "round", "line-join": "round", "line-sort-key": ["match", ["get", "class"], MOTORWAYS, 2, MAIN, 1, 0] };
-  /** @type {(minor: string, main: string) => Expression} */
-  const colours = (minor, main) => ["match", ["get", "class"], MOTORWAYS, c.motorway, MAIN, main, minor];
+  /** @type {(motorway: string, main: string, minor: string) => Expression} */
+  const colours = (motorway, main, minor) => ["match", ["get", "class"], MOTORWAYS, motorway, MAIN, main, minor];
   // From afar a street is too thin for a casing, and needs a colour that shows without one.
-  const surface = { "line-color": byZoom(12.5, colours(c.streetFar, c.main), 14, colours(c.street, c.main)), "line-width": streetWidth(0) };
+  const surface = {
+    "line-color": ["step", ["zoom"], colours(c.motorwayFar, c.mainFar, c.streetFar), 13, colours(c.motorway, c.main, c.street)],
+    "line-width": streetWidth(0),
+  };
   return [
     layer("tunnels", "line", "streets", {
       filter: ["all", ["has", "tunnel"], isOneOf([...MOTORWAYS, ...MAIN, "minor"])],
@@ -160,6 +167,7 @@ function ways(c) {
       paint: { "line-color": c.path, "line-width": byZoom(14, 0.6, 19, 2.4), "line-dasharray": [2.5, 1.5], "line-opacity": byZoom(14, 0.4, 16, 1) },
     }),
     layer("casings", "line", "streets", {
+      minzoom: 13,
       filter: onGround,
       layout,
       paint: { "line-color": ["match", ["get", "class"], [...MOTORWAYS, ...MAIN], c.mainCasing, c.casing], "line-width": streetWidth(1.6) },
@@ -198,7 +206,14 @@ function labels(c) {
       minzoom: 15.5,
       filter: ["all", ["!", isOneOf(PATHS)], ["has", "oneway"], ["!", ["has", "tunnel"]]],
       // Kept upright, as text is, half of the arrows would point the wrong way.
-      layout: { "symbol-placement": "line", "symbol-spacing": 110, "text-field": "→", "text-font": FONT, "text-size": byZoom(15.5, 11, 19, 20), "text-keep-upright": false },
+      layout: {
+        "symbol-placement": "line",
+        "symbol-spacing": 110,
+        "text-field": "→",
+        "text-font": FONT,
+        "text-size": byZoom(15.5, 13, 19, 22),
+        "text-keep-upright": false,
+      },
       paint: { "text-color": c.arrow },
     }),
     layer("waterway-names", "symbol", "waterways", {
@@ -209,19 +224,38 @@ function labels(c) {
     layer("street-names", "symbol", "streets", {
       minzoom: 13,
       filter: ["!", ["has", "tunnel"]],
-      layout: { ...along, "text-size": byZoom(13, 10, 16, 11.5, 19, 15), "symbol-spacing": 320, "symbol-sort-key": ["match", ["get", "class"], [...MOTORWAYS, ...MAIN], 0, "minor", 1, 2] },
+      layout: {
+        ...along,
+        "text-size": byZoom(13, 10, 16, 11.5, 19, 15),
+        "symbol-spacing": 320,
+        "symbol-sort-key": ["match", ["get", "class"], [...MOTORWAYS, ...MAIN], 0, "minor", 1, 2],
+      },
       paint: ink(c.streetText),
     }),
     layer("districts", "symbol", "places", {
       maxzoom: 16,
       filter: ["!", settlement],
-      layout: { ...name, "text-size": ["match", ["get", "class"], "suburb", 11, 10], "text-transform": "uppercase", "text-letter-spacing": 0.08, "text-max-width": 8, "text-padding": 10, "symbol-sort-key": ["match", ["get", "class"], "suburb", 0, 1] },
+      layout: {
+        ...name,
+        "text-size": ["match", ["get", "class"], "suburb", 11, 10],
+        "text-transform": "uppercase",
+        "text-letter-spacing": 0.08,
+        "text-max-width": 8,
+        "text-padding": 10,
+        "symbol-sort-key": ["match", ["get", "class"], "suburb", 0, 1],
+      },
       paint: ink(c.districtText),
     }),
     layer("settlements", "symbol", "places", {
       maxzoom: 14.5,
       filter: settlement,
-      layout: { ...name, "text-font": STRONG_FONT, "text-size": ["match", ["get", "class"], "city", 17, "town", 14, 12], "text-padding": 6, "symbol-sort-key": ["match", ["get", "class"], "city", 0, "town", 1, 2] },
+      layout: {
+        ...name,
+        "text-font": STRONG_FONT,
+        "text-size": ["match", ["get", "class"], "city", 17, "town", 14, 12],
+        "text-padding": 6,
+        "symbol-sort-key": ["match", ["get", "class"], "city", 0, "town", 1, 2],
+      },
       paint: ink(c.placeText),
     }),
   ];
