@@ -160,6 +160,47 @@ CREATE TABLE events (
     PRIMARY KEY (order_id, seq)
 );
 
+-- dispatch/eta ---------------------------------------------------------------
+
+-- One leg of a driver's day, from setting out to finishing at the door.
+CREATE TABLE trips (
+    id         TEXT PRIMARY KEY,
+    vehicle    TEXT NOT NULL,
+    source     TEXT NOT NULL,
+    hour       BIGINT NOT NULL,
+    ended_at   BIGINT NOT NULL,
+    modelled_s DOUBLE PRECISION NOT NULL,
+    door_s     DOUBLE PRECISION NOT NULL,
+    expected_s DOUBLE PRECISION NOT NULL,
+    actual_s   DOUBLE PRECISION NOT NULL,
+    in_range   BOOLEAN NOT NULL
+);
+CREATE INDEX trips_by_end ON trips (ended_at);
+
+-- geo/addresses --------------------------------------------------------------
+
+CREATE TABLE address_book (
+    id          TEXT PRIMARY KEY, -- new with each correction, so the latest sorts last
+    key         TEXT NOT NULL, -- the address, spelt one way
+    merchant_id TEXT NOT NULL, -- empty for the company's own
+    address     TEXT NOT NULL,
+    lat         DOUBLE PRECISION NOT NULL,
+    lon         DOUBLE PRECISION NOT NULL,
+    pinned_at   BIGINT NOT NULL,
+    UNIQUE (key, merchant_id)
+);
+
+-- geo/atlas ------------------------------------------------------------------
+
+CREATE TABLE map_uploads (
+    id          TEXT PRIMARY KEY,
+    state       TEXT NOT NULL,
+    cause       TEXT NOT NULL,
+    bytes       BIGINT NOT NULL,
+    received_at BIGINT NOT NULL,
+    finished_at BIGINT NOT NULL
+);
+
 -- photos ---------------------------------------------------------------------
 
 CREATE TABLE photos (

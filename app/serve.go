@@ -26,6 +26,7 @@ func (c commands) serve() *cli.Command {
 		Flags: slices.Concat(storageFlags(
 			listenFlag(),
 			text("public-url", "", "the `URL` at which phones reach this server, for links; by default the listening address"),
+			text("geocoder-url", "", "also look for addresses that the map lacks at the Nominatim-compatible server at `URL`"),
 		), s3Flags(), uploadFlags(), logFlags("info")),
 		Action: c.runServe,
 	}
@@ -40,11 +41,15 @@ func (c commands) runServe(ctx context.Context, cmd *cli.Command) (err error) {
 	if err != nil {
 		return err
 	}
+	geocoderURL := cmd.String("geocoder-url")
+	if geocoderURL != "" && webURL(geocoderURL) == nil {
+		return errors.New("--geocoder-url must be like https://nominatim.example.com")
+	}
 	storage, err := uploadStorage(cmd)
 	if err != nil {
 		return err
 	}
-	server, err := Open(ctx, Config{Database: c.storage(cmd), Photos: storage, Clock: clock.System, Log: log})
+	server, err := Open(ctx, Config{Database: c.storage(cmd), Photos: storage, GeocoderURL: geocoderURL, Clock: clock.System, Log: log})
 	if err != nil {
 		return err
 	}
@@ -69,9 +74,16 @@ func listen(ctx context.Context, cmd *cli.Command) (net.Listener, error) {
 	return listener, nil
 }
 
+// webURL is nil for anything but an http or https URL.
+func webURL(text string) *url.URL {
+	if u, err := url.Parse(text); err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" {
+		return u
+	}
+	return nil
+}
+
 func checkPublicURL(text string) (string, error) {
-	u, err := url.Parse(text)
-	if text != "" && (err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "") {
+	if u := webURL(text); text != "" && (u == nil || u.User != nil || u.RawQuery != "" || u.Fragment != "") {
 		return "", errors.New("--public-url must be like https://dispatch.example.com")
 	}
 	return strings.TrimRight(text, "/"), nil

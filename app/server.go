@@ -12,7 +12,10 @@ import (
 	"time"
 
 	"reparto/dispatch"
+	"reparto/dispatch/eta"
 	"reparto/dispatch/fleet"
+	"reparto/geo/addresses"
+	"reparto/geo/atlas"
 	"reparto/internal/auth"
 	"reparto/internal/clock"
 	"reparto/internal/db"
@@ -30,10 +33,11 @@ const shutdownPatience = 10 * time.Second
 
 // Config is what a server needs.
 type Config struct {
-	Database db.Config
-	Photos   photos.Storage
-	Clock    clock.Clock
-	Log      *slog.Logger
+	Database    db.Config
+	Photos      photos.Storage
+	GeocoderURL string // of a Nominatim-compatible server; empty for none
+	Clock       clock.Clock
+	Log         *slog.Logger
 }
 
 // Server is every feature, wired to one database.
@@ -70,8 +74,22 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	if s.Fleet, err = fleet.Open(ctx, s.DB, s.Clock, s.Settings, s.Keys); err != nil {
 		return err
 	}
-	s.Desk = dispatch.New(s.DB, s.Clock, s.Settings, s.Fleet, s.Photos)
+	if err := s.openMap(ctx, config); err != nil {
+		return err
+	}
+	s.Desk = dispatch.New(s.DB, s.Clock, s.Settings, s.Fleet, s.Photos, s.Addresses, s.ETAs)
 	return nil
+}
+
+func (s *Server) openMap(ctx context.Context, config Config) (err error) {
+	s.Atlas = atlas.New(atlas.Dir(config.Database.Dir))
+	_ = s.Atlas.Refresh(ctx) // a damaged map must not stop the deliveries; the task that refreshes it logs why
+	s.Addresses = addresses.New(s.DB, s.Clock, s.Settings, s.Atlas, config.GeocoderURL, s.Log)
+	if s.Uploads, err = atlas.OpenUploads(ctx, s.Atlas, s.DB, s.Queue, s.Clock, s.Log); err != nil {
+		return err
+	}
+	s.ETAs, err = eta.Open(ctx, s.DB, s.Clock, s.Settings, s.Atlas)
+	return err
 }
 
 // openPhotos opens all that a photo worker needs.
@@ -140,6 +158,10 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 func (s *Server) tasks(fatal func(error)) []loop.Task {
 	return append(s.Photos.Chores(), []loop.Task{
 		s.Desk.Sweeping(),
+		s.Desk.Pinning(),
+		{Name: "notice a new map", Every: 250 * time.Millisecond, Do: s.Atlas.Refresh},
+		{Name: "learn from trips", Every: 5 * time.Second, Do: s.ETAs.Learn},
+		{Name: "expire trips", Every: time.Hour, Do: s.ETAs.Expire},
 		s.Fleet.History().Compaction(),
 		{Name: "tidy the index", Every: 2 * time.Second, Do: s.Fleet.Tidy},
 		{Name: "notice other commands", Every: 500 * time.Millisecond, Do: func(ctx context.Context) error {

@@ -26,9 +26,10 @@ func (d *Desk) Agenda(ctx context.Context, caller auth.Caller, id ids.Driver) (a
 	if id, err = caller.Resolve(id); err != nil {
 		return a, err
 	}
-	err = d.db.Read(ctx, func(tx *db.Tx) error {
-		driver, err := fleet.Read(tx, id)
-		if err != nil {
+	var driver fleet.Driver
+	held := map[ids.Order]*Order{}
+	err = d.db.Read(ctx, func(tx *db.Tx) (err error) {
+		if driver, err = fleet.Read(tx, id); err != nil {
 			return err
 		}
 		a = Agenda{ServerTime: d.clock(), Driver: id, OnShift: driver.OnShift, Orders: []*Order{}, Stops: []Visit{}}
@@ -38,7 +39,6 @@ func (d *Desk) Agenda(ctx context.Context, caller auth.Caller, id ids.Driver) (a
 		if a.Orders, err = readOrders(tx, heldBy+` ORDER BY id`, id); err != nil {
 			return err
 		}
-		held := map[ids.Order]*Order{}
 		for _, o := range a.Orders {
 			held[o.ID] = o
 		}
@@ -47,6 +47,9 @@ func (d *Desk) Agenda(ctx context.Context, caller auth.Caller, id ids.Driver) (a
 		}
 		return nil
 	})
+	if err == nil {
+		d.forecast(&driver, held)
+	}
 	return a, err
 }
 

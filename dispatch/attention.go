@@ -14,6 +14,7 @@ type Flag string
 // These clear themselves when their cause has passed.
 const (
 	Unaccepted     Flag = "unaccepted"
+	NoPin          Flag = "no_pin"
 	DriverSilent   Flag = "driver_silent"
 	DriverOffShift Flag = "driver_off_shift"
 )

@@ -8,6 +8,8 @@ import (
 
 	"reparto/dispatch/fleet"
 	"reparto/dispatch/match"
+	"reparto/geo"
+	"reparto/geo/roads"
 	"reparto/internal/auth"
 	"reparto/internal/clock"
 	"reparto/internal/db"
@@ -15,8 +17,8 @@ import (
 	"reparto/internal/ids"
 )
 
-// ordersPerRound bounds one call of the matcher, whose work grows with its square.
-const ordersPerRound = 100
+// candidatesPerOrder is how many of the nearest drivers are timed. Among them is the soonest, unless a crowd stands across a river.
+const candidatesPerOrder = 50
 
 // offerWaiting offers each order that is due to the driver that the matcher
 // chooses. asked is the drivers who already have an offer.
@@ -30,28 +32,23 @@ func (d *Desk) offerWaiting(ctx context.Context, asked map[ids.Driver]bool) erro
 	waiting, err := db.All(d.db.Reader(ctx), func(o *Order) []any {
 		return []any{&o.ID, &o.Version, db.JSON(&o.Pickup), db.JSON(&o.HandedInAt), db.JSON(&o.Attention), db.JSON(&o.refusals), &o.readyAt}
 	}, `SELECT id, version, pickup, handed_in_at, attention, refusals, ready_at FROM orders
-		WHERE dispatch = 'auto' AND state = 'pending' AND `+where+` ORDER BY ready_at, id`, args...)
+		WHERE dispatch = 'auto' AND state = 'pending' AND NOT (`+unpinned+`) AND `+where+` ORDER BY ready_at, id`, args...)
 	if err != nil {
 		return err
 	}
 	slices.SortStableFunc(waiting, func(a, b Order) int { return cmp.Compare(a.turn(), b.turn()) })
-	return each(slices.Collect(slices.Chunk(waiting, ordersPerRound)), func(orders []Order) error {
-		byID := map[ids.Order]*Order{}
-		for i := range orders {
-			byID[orders[i].ID] = &orders[i]
-		}
-		return each(match.Decide(d.round(orders, asked, now)), func(decision match.Decision) error {
-			if decision.Driver != "" {
-				asked[decision.Driver] = true
-			} else if !d.overlooked(byID[decision.Order], now) {
-				return nil
-			}
-			// A decision made on data that has since changed just fails its guard.
-			if err := d.carryOut(ctx, decision, byID[decision.Order].Version); fault.As(err) == nil {
-				return err
-			}
+	return each(waiting, func(o Order) error {
+		decision, reasons := d.decide(&o, asked, now)
+		if decision.Driver != "" {
+			asked[decision.Driver] = true
+		} else if !d.overlooked(&o, now) {
 			return nil
-		})
+		}
+		// A decision made on data that has since changed just fails its guard.
+		if err := d.carryOut(ctx, &o, decision, reasons); fault.As(err) == nil {
+			return err
+		}
+		return nil
 	})
 }
 
@@ -64,22 +61,33 @@ func (o *Order) turn() clock.Time {
 	return o.readyAt
 }
 
-// round gathers the candidates. Each order adds the nearest drivers that are
-// not yet among them, one more than it has refusals, so its best one is there.
-func (d *Desk) round(orders []Order, asked map[ids.Driver]bool, now clock.Time) match.Round {
-	s := d.settings.Get()
-	round := match.Round{Now: now, Radius: s.OfferRadius, Pause: s.OfferPause.Duration()}
-	gathered := map[ids.Driver]bool{}
-	for i := range orders {
-		o := &orders[i]
-		pickup := pointOf(o.place(fleet.Pickup))
-		round.Orders = append(round.Orders, match.Order{ID: o.ID, Pickup: pickup, Refused: o.refusals.Drivers, LastRefusal: o.refusals.Last})
-		for _, near := range d.fleet.Nearby(pickup, s.OfferRadius, len(o.refusals.Drivers)+1, func(id ids.Driver) bool { return asked[id] || gathered[id] }) {
-			gathered[near.Driver] = true
-			round.Drivers = append(round.Drivers, match.Driver{ID: near.Driver, At: near.Point})
-		}
+// decide takes the candidates from the index, and gives the matcher each one's travel time for their vehicle.
+func (d *Desk) decide(o *Order, asked map[ids.Driver]bool, now clock.Time) (match.Decision, Details) {
+	s, pickup := d.settings.Get(), pointOf(o.place(fleet.Pickup))
+	var candidates []ids.Driver
+	near, trips := map[ids.Driver]fleet.Neighbour{}, map[ids.Driver]roads.Trip{}
+	for _, n := range d.fleet.Nearby(pickup, s.OfferRadius, candidatesPerOrder+len(o.refusals.Drivers), func(id ids.Driver) bool { return asked[id] }) {
+		near[n.Driver], candidates = n, append(candidates, n.Driver)
 	}
-	return round
+	seconds := func(drivers []ids.Driver) []float64 {
+		times := make([]float64, len(drivers))
+		for _, vehicle := range geo.Vehicles() {
+			var places []int
+			var from []geo.Point
+			for i, id := range drivers {
+				if near[id].Vehicle == vehicle {
+					places, from = append(places, i), append(from, near[id].Point)
+				}
+			}
+			for i, trip := range d.etas.Approaches(vehicle, from, pickup) {
+				trips[drivers[places[i]]], times[places[i]] = trip, trip.Seconds
+			}
+		}
+		return times
+	}
+	decision := match.Decide(match.Rules{Now: now, Pause: s.OfferPause.Duration()}, match.Order{Refused: o.refusals.Drivers, LastRefusal: o.refusals.Last}, candidates, seconds)
+	trip := trips[decision.Driver]
+	return decision, Details{"distance_m": math.Round(trip.Metres), "duration_s": math.Round(trip.Seconds), "source": trip.Source}
 }
 
 // overlooked reports whether an order that found no driver should now be flagged.
@@ -88,10 +96,10 @@ func (d *Desk) overlooked(o *Order, now clock.Time) bool {
 		(len(o.refusals.Drivers) > 0 || now >= o.readyAt.Add(d.settings.Get().OfferPause.Duration()))
 }
 
-func (d *Desk) carryOut(ctx context.Context, decision match.Decision, version int64) error {
-	_, err := transact(ctx, d, auth.Caller{}, scope{orders: []ids.Order{decision.Order}, driver: decision.Driver}, func(c *change) (*Offer, error) {
-		o := c.orders[decision.Order]
-		if o.Version != version {
+func (d *Desk) carryOut(ctx context.Context, seen *Order, decision match.Decision, reasons Details) error {
+	_, err := transact(ctx, d, auth.Caller{}, scope{orders: []ids.Order{seen.ID}, driver: decision.Driver}, func(c *change) (*Offer, error) {
+		o := c.orders[seen.ID]
+		if o.Version != seen.Version {
 			return nil, nil
 		}
 		if decision.Driver == "" || decision.NewLap {
@@ -103,7 +111,7 @@ func (d *Desk) carryOut(ctx context.Context, decision match.Decision, version in
 		if decision.NewLap {
 			o.refusals = refusals{}
 		}
-		return c.offer(NewOffer{Orders: []ids.Order{o.ID}, Driver: decision.Driver}, Details{"distance_m": math.Round(decision.Distance)})
+		return c.offer(NewOffer{Orders: []ids.Order{o.ID}, Driver: decision.Driver}, reasons)
 	})
 	return err
 }

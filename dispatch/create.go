@@ -29,6 +29,11 @@ func (d *Desk) Create(ctx context.Context, caller auth.Caller, n NewOrder) (*Ord
 	if err := cmp.Or(n.Pickup.Check("pickup"), n.Dropoff.Check("dropoff")); err != nil {
 		return nil, err
 	}
+	n.Pickup.LocatedBy, n.Dropoff.LocatedBy = "", ""
+	matched, err := d.pin(ctx, cmp.Or(caller.Merchant, n.Merchant), &n.Pickup, &n.Dropoff, true)
+	if err != nil {
+		return nil, err
+	}
 	return once.Write(ctx, d.db, func(tx *db.Tx) (*Order, error) {
 		merchant, err := merchantFor(tx, caller, n.Merchant)
 		if err != nil {
@@ -42,7 +47,8 @@ func (d *Desk) Create(ctx context.Context, caller auth.Caller, n NewOrder) (*Ord
 			Pickup: n.Pickup, Dropoff: n.Dropoff, Parcels: cmp.Or(n.Parcels, 1), CashDue: n.CashDue,
 			Attention: []Flag{}, Photos: []photos.Photo{}, CreatedAt: c.now, readyAt: max(c.now, n.Pickup.After),
 		}
-		c.log(o, Event{Type: OrderCreated})
+		c.log(o, Event{Type: OrderCreated, Data: matched})
+		c.flagPin(o)
 		fields := o.fields()
 		if err := tx.Exec(`INSERT INTO orders (`+orderColumns+`) VALUES (`+db.Marks(len(fields))+`)`, fields...); err != nil {
 			return nil, err

@@ -8,7 +8,9 @@ package dispatch
 import (
 	"sync"
 
+	"reparto/dispatch/eta"
 	"reparto/dispatch/fleet"
+	"reparto/geo/addresses"
 	"reparto/internal/clock"
 	"reparto/internal/db"
 	"reparto/internal/ids"
@@ -19,19 +21,22 @@ import (
 
 // Desk is where orders meet drivers.
 type Desk struct {
-	db       *db.DB
-	clock    clock.Clock
-	settings *settings.Store
-	fleet    *fleet.Fleet
-	photos   *photos.Store
+	db        *db.DB
+	clock     clock.Clock
+	settings  *settings.Store
+	fleet     *fleet.Fleet
+	photos    *photos.Store
+	addresses *addresses.Finder
+	etas      *eta.Estimator
 
 	wake loop.Bell // rung when an order or a driver becomes free
 
 	sweeping sync.Mutex
 	watched  map[ids.Driver]watched // under sweeping
+	pins     pinSearch
 }
 
 // New returns the desk of a database.
-func New(d *db.DB, now clock.Clock, s *settings.Store, f *fleet.Fleet, p *photos.Store) *Desk {
-	return &Desk{db: d, clock: now, settings: s, fleet: f, photos: p, wake: loop.NewBell()}
+func New(d *db.DB, now clock.Clock, s *settings.Store, f *fleet.Fleet, p *photos.Store, a *addresses.Finder, e *eta.Estimator) *Desk {
+	return &Desk{db: d, clock: now, settings: s, fleet: f, photos: p, addresses: a, etas: e, wake: loop.NewBell()}
 }

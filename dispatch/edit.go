@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 
@@ -24,21 +25,46 @@ type Edit struct {
 // Edit changes an order until it ends; a merchant can until it is picked up.
 // The old values go in the log. An open offer, made for the old ones, is withdrawn.
 func (d *Desk) Edit(ctx context.Context, caller auth.Caller, id ids.Order, edit Edit) (*Order, error) {
+	// Addresses are looked up before the locks. The version then shows that the places are still these.
+	seen, err := readOrder(d.db.Reader(ctx), caller, id)
+	if err != nil {
+		return nil, err
+	}
+	if err := edit.check(caller, seen); err != nil {
+		return nil, err
+	}
+	pickup, errPickup := edit.Pickup.Apply(seen.Pickup, "pickup")
+	dropoff, errDropoff := edit.Dropoff.Apply(seen.Dropoff, "dropoff")
+	if err := cmp.Or(errPickup, errDropoff); err != nil {
+		return nil, err
+	}
+	var corrected []place.Place
+	if repin(seen.Pickup, &pickup) {
+		corrected = append(corrected, pickup)
+	}
+	if repin(seen.Dropoff, &dropoff) {
+		corrected = append(corrected, dropoff)
+	}
+	matched, err := d.pin(ctx, seen.Merchant, &pickup, &dropoff, true)
+	if err != nil {
+		return nil, err
+	}
+
 	return d.changeOrder(ctx, caller, id, func(c *change, o *Order) error {
-		switch {
-		case o.State.ended():
-			return forbidden(o, OrderEdited)
-		case !caller.Staff() && (o.Custody != WithSender || o.State == Failed):
-			return fault.Conflict("invalid_state", "the order is under way, so only the courier's office can change it")
-		case edit.Version != o.Version:
-			return fault.Conflict("version_mismatch", "the order is now at version %d; read it again before you change it", o.Version)
-		}
-		was, err := edit.apply(o)
-		if err != nil || len(was) == 0 {
+		if err := edit.check(caller, o); err != nil {
 			return err
+		}
+		was := edit.apply(o, pickup, dropoff)
+		if len(was) == 0 {
+			return nil
 		}
 		if err := c.withdrawOfferOf(o, "order_edited"); err != nil {
 			return err
+		}
+		for _, p := range corrected {
+			if err := d.addresses.Remember(c.tx, caller, p); err != nil {
+				return err
+			}
 		}
 		if _, moved := was["pickup"]; moved {
 			o.readyAt, o.refusals = max(o.CreatedAt, o.Pickup.After), refusals{}
@@ -46,23 +72,34 @@ func (d *Desk) Edit(ctx context.Context, caller auth.Caller, id ids.Order, edit 
 		if o.Dispatch == Manual || o.readyAt > c.now {
 			c.flag(o, Unaccepted, false)
 		}
-		c.revise(o)
-		c.log(o, Event{Type: OrderEdited, Data: Details{"was": was}})
-		c.tx.AfterCommit(d.wake.Ring)
-		return o.update(c.tx, contentColumns, o.content())
+		return c.rewrite(o, Event{Type: OrderEdited, Data: with(matched, "was", &was)})
 	})
 }
 
+// rewrite saves a change to a locked order's content.
+func (c *change) rewrite(o *Order, e Event) error {
+	c.revise(o)
+	c.log(o, e)
+	c.flagPin(o)
+	c.tx.AfterCommit(c.desk.wake.Ring)
+	return o.update(c.tx, contentColumns, o.content())
+}
+
+func (edit Edit) check(caller auth.Caller, o *Order) error {
+	switch {
+	case o.State.ended():
+		return forbidden(o, OrderEdited)
+	case !caller.Staff() && (o.Custody != WithSender || o.State == Failed):
+		return fault.Conflict("invalid_state", "the order is under way, so only the courier's office can change it")
+	case edit.Version != o.Version:
+		return fault.Conflict("version_mismatch", "the order is now at version %d; read it again before you change it", o.Version)
+	default:
+		return nil
+	}
+}
+
 // apply returns the old values of what it changed.
-func (edit Edit) apply(o *Order) (Details, error) {
-	pickup, err := edit.Pickup.Apply(o.Pickup, "pickup")
-	if err != nil {
-		return nil, err
-	}
-	dropoff, err := edit.Dropoff.Apply(o.Dropoff, "dropoff")
-	if err != nil {
-		return nil, err
-	}
+func (edit Edit) apply(o *Order, pickup, dropoff place.Place) Details {
 	was := Details{}
 	replace(was, "reference", &o.Reference, edit.Reference)
 	replace(was, "pickup", &o.Pickup, &pickup)
@@ -70,7 +107,7 @@ func (edit Edit) apply(o *Order) (Details, error) {
 	replace(was, "dispatch", &o.Dispatch, edit.Dispatch)
 	replace(was, "cash_due", &o.CashDue, edit.CashDue)
 	replace(was, "parcels", &o.Parcels, edit.Parcels)
-	return was, nil
+	return was
 }
 
 func replace[T any](was Details, name string, field, value *T) {

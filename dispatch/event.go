@@ -19,6 +19,7 @@ type EventType string
 const (
 	OrderCreated      EventType = "order.created"
 	OrderEdited       EventType = "order.edited"
+	OrderLocated      EventType = "order.located"
 	OrderOffered      EventType = "order.offered"
 	OfferExpired      EventType = "offer.expired"
 	OfferDeclined     EventType = "offer.declined"

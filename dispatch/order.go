@@ -53,7 +53,8 @@ type Order struct {
 	CashDue       Money          `json:"cash_due"`
 	CashCollected *Money         `json:"cash_collected,omitempty"`
 	ReceiverName  string         `json:"receiver_name,omitempty"`
-	Attention     []Flag         `json:"attention" nullable:"false" enum:"unaccepted,driver_silent,driver_off_shift,late_report,cash_mismatch" doc:"Why the order needs a person"`
+	Attention     []Flag         `json:"attention" nullable:"false" enum:"unaccepted,no_pin,driver_silent,driver_off_shift,late_report,cash_mismatch" doc:"Why the order needs a person"`
+	ETA           *ETA           `json:"eta,omitempty" doc:"While a driver with a position holds the order; only in the answer to a GET"`
 	Photos        []photos.Photo `json:"photos" nullable:"false"`
 	CreatedAt     clock.Time     `json:"created_at"`
 	UpdatedAt     clock.Time     `json:"updated_at"`

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -19,7 +20,7 @@ func (d *Desk) Order(ctx context.Context, caller auth.Caller, id ids.Order) (*Or
 	if err != nil {
 		return nil, err
 	}
-	return o, addPhotos(tx, o)
+	return o, cmp.Or(addPhotos(tx, o), d.addETAs(ctx, o))
 }
 
 func readOrder(tx *db.Tx, caller auth.Caller, id ids.Order) (*Order, error) {
@@ -92,6 +93,9 @@ func (d *Desk) Orders(ctx context.Context, caller auth.Caller, f Filter) (page.O
 	}
 	query := strings.Join(where, " AND ") + ` LIMIT ` + args.Add(f.Limit+1)
 	orders, err := readOrders(d.db.Reader(ctx), query, args...)
+	if err == nil {
+		err = d.addETAs(ctx, orders...)
+	}
 	if err != nil {
 		return page.Of[*Order]{}, err
 	}

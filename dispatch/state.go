@@ -66,7 +66,7 @@ func (c *change) move(o *Order, to State, driver ids.Driver, e Event) error {
 	if !slices.ContainsFunc(transitions, func(t transition) bool { return t.event == e.Type && t.to == to && slices.Contains(t.from, o.State) }) {
 		return forbidden(o, e.Type)
 	}
-	before := o.holder()
+	was, before := o.State, o.holder()
 	o.State, o.Driver = to, driver
 	o.Custody = o.custody()
 	after := o.holder()
@@ -92,6 +92,8 @@ func (c *change) move(o *Order, to State, driver ids.Driver, e Event) error {
 	}
 	c.revise(o)
 	c.log(o, e)
+	c.flagPin(o)
+	c.noteTrip(o, was, before, e)
 	if before != after {
 		c.flag(o, DriverSilent, false)
 		c.flagOffShift(o)

@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-)
 
-const draftPrefix = "draft-"
+	"reparto/internal/disk"
+)
 
 // folder keeps files on a disk. Each is written as a draft, and then renamed.
 type folder struct{ root string }
@@ -20,7 +20,7 @@ type folder struct{ root string }
 func openFolder(root string, dirs ...string) (folder, error) {
 	f := folder{filepath.Clean(root)}
 	for _, dir := range append([]string{""}, dirs...) {
-		if err := makeDir(f.path(dir)); err != nil {
+		if err := disk.MakeDir(f.path(dir)); err != nil {
 			return f, err
 		}
 	}
@@ -32,31 +32,15 @@ func (folder) location() string { return "a folder" }
 
 func (f folder) path(name string) string { return filepath.Join(f.root, filepath.FromSlash(name)) }
 
-// draft lends use an empty file, and deletes it unless use has moved it.
-func (f folder) draft(use func(*os.File) error) error {
-	draft, err := os.CreateTemp(f.path(draftsDir), draftPrefix)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name()) //nolint:errcheck // fails once the draft has its name
-	defer draft.Close()
-	return use(draft)
-}
+func (f folder) draft(use func(*os.File) error) error { return disk.Draft(f.path(draftsDir), use) }
 
 func (f folder) keep(_ context.Context, name string, draft *os.File) error {
-	if err := errors.Join(draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	dir := filepath.Dir(f.path(name))
 	if strings.HasPrefix(name, copiesDir) {
-		if err := makeDir(dir); err != nil {
+		if err := disk.MakeDir(filepath.Dir(f.path(name))); err != nil {
 			return err
 		}
 	}
-	if err := os.Rename(draft.Name(), f.path(name)); err != nil {
-		return err
-	}
-	return syncDir(dir)
+	return disk.Keep(draft, f.path(name))
 }
 
 func (f folder) write(ctx context.Context, name string, data []byte) error {
@@ -109,20 +93,4 @@ func (f folder) walk(ctx context.Context, dir string, visit func(string, time.Ti
 		}
 	}
 	return ctx.Err()
-}
-
-// makeDir syncs the parent even if dir exists, since whoever made it may not have yet.
-func makeDir(dir string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	return syncDir(filepath.Dir(dir))
-}
-
-func syncDir(dir string) error {
-	handle, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(handle.Sync(), handle.Close())
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"reparto/internal/db"
+	"reparto/internal/disk"
 	"reparto/internal/fault"
 	"reparto/internal/ids"
 	"reparto/internal/once"
@@ -96,7 +97,7 @@ func (s *Store) keepOriginal(ctx context.Context, id ID, image io.Reader) (strin
 		}
 		return nil
 	})
-	if diskFull(err) {
+	if disk.Full(err) {
 		err = noRoom(err)
 	} else if _, local := errors.AsType[*fs.PathError](err); local && fault.As(err) == nil {
 		err = unavailable(err)

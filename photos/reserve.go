@@ -3,6 +3,7 @@ package photos
 import (
 	"fmt"
 
+	"reparto/internal/disk"
 	"reparto/internal/fault"
 )
 
@@ -14,13 +15,13 @@ func (s *Store) checkRoom() error {
 	if s.reserve == 0 {
 		return nil
 	}
-	free, total, err := diskSpace(s.local.root)
+	free, total, err := disk.Space(s.local.root)
 	if err != nil {
 		return unavailable(fmt.Errorf("measure the free space of %s: %w", s.local.root, err))
 	}
 	reserve := uint64(s.reserve)
 	if s.reserve == AutoReserve {
-		reserve = min(1e9, total/20)
+		reserve = disk.Reserve(total)
 	}
 	if free < reserve {
 		return noRoom(fmt.Errorf("%s has %d MB free, and --reserve keeps %d MB", s.local.root, free/1e6, reserve/1e6))

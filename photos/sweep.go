@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"reparto/internal/db"
+	"reparto/internal/disk"
 	"reparto/internal/loop"
 )
 
@@ -32,7 +33,7 @@ func (s *Store) Chores() []loop.Task {
 // It leaves alone any whose name Reparto would not have made.
 func (s *Store) Sweep(ctx context.Context, before time.Time) error {
 	err := s.local.walk(ctx, draftsDir, func(name string, written time.Time) error {
-		number, ours := strings.CutPrefix(name, path.Join(draftsDir, draftPrefix))
+		number, ours := strings.CutPrefix(name, path.Join(draftsDir, disk.DraftPrefix))
 		if !ours || strings.Trim(number, "0123456789") != "" || !written.Before(before) {
 			return nil
 		}

@@ -87,7 +87,7 @@ func (q *Queue) connect(ctx context.Context) error {
 		Workers:              q.workers,
 		FetchCooldown:        fetchCooldown,
 		JobTimeout:           jobTimeout,
-		RescueStuckJobsAfter: 5 * jobTimeout,
+		RescueStuckJobsAfter: 2 * time.Hour, // past any job's timeout; the heartbeats notice a crash long before
 		SoftStopTimeout:      stopPatience,
 		// River would discard a job without telling its feature, so the worker decides instead.
 		MaxAttempts: math.MaxInt16,

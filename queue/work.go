@@ -27,7 +27,8 @@ type Args = river.JobArgs
 // Spec describes a named queue and the one kind of job in it.
 type Spec[T Args] struct {
 	Name    string
-	Workers int // until Change says otherwise
+	Workers int           // until Change says otherwise
+	Timeout time.Duration // for one try; by default two minutes, and never above an hour
 
 	// Work must be idempotent. An error is retried, so a job that can never
 	// succeed records that itself and returns nil.
@@ -163,3 +164,5 @@ func (w *worker[T]) giveUp(ctx context.Context, job *river.Job[T], failure error
 func (w *worker[T]) NextRetry(job *river.Job[T]) time.Time {
 	return time.Now().Add(min(time.Second<<min(len(job.Errors), 16), longestBackoff))
 }
+
+func (w *worker[T]) Timeout(*river.Job[T]) time.Duration { return w.spec.Timeout }

@@ -65,6 +65,17 @@ func Read(tx *db.Tx, id ids.Driver) (Driver, error) {
 	return d, db.Found(err, "driver")
 }
 
+// ReadAll returns the rows of some drivers.
+func ReadAll(tx *db.Tx, wanted []ids.Driver) ([]Driver, error) {
+	var args db.Args
+	return db.All(tx, (*Driver).fields, `SELECT `+driverColumns+` FROM drivers WHERE `+db.In(tx, "id", &args, wanted), args...)
+}
+
+// InShift reports whether the driver is on shift, and a fix with this time belongs to that shift.
+func (d *Driver) InShift(at clock.Time) bool {
+	return d.OnShift && window{d.ShiftStart, d.ShiftEnd}.admits(at)
+}
+
 // Lock reads a driver and keeps others from changing the row until tx ends.
 func Lock(tx *db.Tx, id ids.Driver) (*Driver, error) {
 	d, err := db.One(tx, (*Driver).fields, tx.Locking(`SELECT `+driverColumns+` FROM drivers WHERE id = $1`), id)

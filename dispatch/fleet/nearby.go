@@ -11,7 +11,8 @@ import (
 type Neighbour struct {
 	Driver ids.Driver `json:"driver_id"`
 	geo.Point
-	Distance float64 `json:"distance_m"`
+	Distance float64     `json:"distance_m"`
+	Vehicle  geo.Vehicle `json:"-"`
 }
 
 // Nearby returns the drivers who are on shift, fresh and have spare capacity,
@@ -31,7 +32,7 @@ func (f *Fleet) Nearby(point geo.Point, radius float64, limit int, skip func(ids
 	found := make([]Neighbour, len(hits))
 	for i, hit := range hits {
 		names.Write(f.roster.members[hit.Slot].idText[:])
-		found[i] = Neighbour{ids.Driver(names.String()[i*idLength:]), hit.Point, hit.Distance}
+		found[i] = Neighbour{ids.Driver(names.String()[i*idLength:]), hit.Point, hit.Distance, geo.Vehicles()[f.roster.members[hit.Slot].vehicle]}
 	}
 	return found
 }

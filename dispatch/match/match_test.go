@@ -7,35 +7,29 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"reparto/dispatch/match"
-	"reparto/geo"
 	"reparto/internal/ids"
 )
 
-func TestDecide(t *testing.T) {
-	shop := geo.Point{Lat: 37.39, Lon: -5.98}
-	drivers := []match.Driver{{ID: "far", At: shop.Moved(900, 0)}, {ID: "near", At: shop.Moved(0, 100)}, {ID: "outside", At: shop.Moved(5000, 0)}}
-	both := []ids.Driver{"near", "far"}
-	for name, scenario := range map[string]struct {
-		orders []match.Order
-		want   []ids.Driver
-		newLap bool
+func TestSoonestDriverWhoHasNotRefusedWins(t *testing.T) {
+	away := map[ids.Driver]float64{"near": 300, "quick": 120, "far": 600}
+	seconds := func(drivers []ids.Driver) (times []float64) {
+		for _, id := range drivers {
+			times = append(times, away[id])
+		}
+		return times
+	}
+	all, rules := []ids.Driver{"near", "quick", "far"}, match.Rules{Now: 100_000, Pause: 30 * time.Second}
+	for name, c := range map[string]struct {
+		order      match.Order
+		candidates []ids.Driver
+		want       match.Decision
 	}{
-		"the oldest order gets the nearest driver": {[]match.Order{{}, {}, {}}, []ids.Driver{"near", "far", ""}, false},
-		"a refusal passes to the next":             {[]match.Order{{Refused: both[:1]}, {}}, []ids.Driver{"far", "near"}, false},
-		"a refused order waits out the pause":      {[]match.Order{{Refused: both, LastRefusal: 70_001}}, []ids.Driver{""}, false},
-		"and then goes round again":                {[]match.Order{{Refused: both, LastRefusal: 70_000}}, []ids.Driver{"near"}, true},
+		"the quickest, not the first": {match.Order{}, all, match.Decision{Driver: "quick"}},
+		"the next after a refusal":    {match.Order{Refused: all[1:2]}, all, match.Decision{Driver: "near"}},
+		"nobody during the pause":     {match.Order{Refused: all, LastRefusal: 70_001}, all, match.Decision{}},
+		"a new lap after it":          {match.Order{Refused: all, LastRefusal: 70_000}, all, match.Decision{Driver: "quick", NewLap: true}},
+		"no lap without a candidate":  {match.Order{Refused: all}, nil, match.Decision{}},
 	} {
-		t.Run(name, func(t *testing.T) {
-			for i := range scenario.orders {
-				scenario.orders[i].Pickup = shop
-			}
-			decisions := match.Decide(match.Round{Now: 100_000, Orders: scenario.orders, Drivers: drivers, Radius: 2000, Pause: 30 * time.Second})
-			var got []ids.Driver
-			for _, decision := range decisions {
-				got = append(got, decision.Driver)
-			}
-			assert.Equal(t, scenario.want, got)
-			assert.Equal(t, scenario.newLap, decisions[0].NewLap)
-		})
+		assert.Equal(t, c.want, match.Decide(rules, c.order, c.candidates, seconds), name)
 	}
 }

@@ -91,6 +91,9 @@ func (n *Network) route(v geo.Vehicle, from, to geo.Point, line *[]geo.Point) Tr
 
 // ToOne returns the trip from each of many points to one.
 func (n *Network) ToOne(v geo.Vehicle, from []geo.Point, to geo.Point) []Trip {
+	if len(from) == 0 {
+		return nil
+	}
 	g, trips := n.graph(v), make([]Trip, len(from))
 	goal := g.destination(to).reversed()
 	g.spread(v, true, &goal, ends(from, func(p geo.Point) end { return g.origin(p).reversed() }), func(i int, trip Trip) { trips[i] = trip })

@@ -4,6 +4,7 @@ package place
 import (
 	"encoding/json"
 	"maps"
+	"strings"
 
 	"reparto/internal/clock"
 	"reparto/internal/fault"
@@ -12,22 +13,38 @@ import (
 // Place is a pickup, a drop-off or the depot. The coordinates are pointers so
 // that a missing one can never be read as 0.
 type Place struct {
-	Lat     *float64   `json:"lat,omitempty" minimum:"-90" maximum:"90"`
-	Lon     *float64   `json:"lon,omitempty" minimum:"-180" maximum:"180"`
-	Address string     `json:"address,omitempty" maxLength:"500"`
-	Name    string     `json:"name,omitempty" maxLength:"200"`
-	Phone   string     `json:"phone,omitempty" maxLength:"40"`
-	Notes   string     `json:"notes,omitempty" maxLength:"1000" doc:"For the driver who holds the order, such as a door code"`
-	After   clock.Time `json:"after,omitempty" doc:"Not before this; a pickup's ready time"`
-	Before  clock.Time `json:"before,omitempty" doc:"Not after this"`
+	Lat       *float64   `json:"lat,omitempty" minimum:"-90" maximum:"90"`
+	Lon       *float64   `json:"lon,omitempty" minimum:"-180" maximum:"180"`
+	Address   string     `json:"address,omitempty" maxLength:"500"`
+	LocatedBy Locator    `json:"located_by,omitempty" enum:"address_book,map,geocoder" doc:"Where the coordinates were found, if they were not given; ignored in a request"`
+	Name      string     `json:"name,omitempty" maxLength:"200"`
+	Phone     string     `json:"phone,omitempty" maxLength:"40"`
+	Notes     string     `json:"notes,omitempty" maxLength:"1000" doc:"For the driver who holds the order, such as a door code"`
+	After     clock.Time `json:"after,omitempty" doc:"Not before this; a pickup's ready time"`
+	Before    clock.Time `json:"before,omitempty" doc:"Not after this"`
 }
+
+// Locator is a source of coordinates.
+type Locator string
+
+// The sources.
+const (
+	ByAddressBook Locator = "address_book"
+	ByMap         Locator = "map"
+	ByGeocoder    Locator = "geocoder"
+)
+
+// Pinned reports whether a checked place has coordinates.
+func (p Place) Pinned() bool { return p.Lat != nil }
 
 // Check blames the part of field that is wrong.
 func (p Place) Check(field string) error {
 	switch {
-	case p.Lat == nil:
+	case p.Lat == nil && p.Lon == nil && strings.TrimSpace(p.Address) == "":
+		return fault.Invalid(field+".lat", "give lat and lon, or an address")
+	case p.Lat == nil && p.Lon != nil:
 		return fault.Invalid(field+".lat", "give the latitude as a number")
-	case p.Lon == nil:
+	case p.Lon == nil && p.Lat != nil:
 		return fault.Invalid(field+".lon", "give the longitude as a number")
 	case p.Before != 0 && p.Before < p.After:
 		return fault.Invalid(field+".before", "the window ends before it starts")

@@ -26,6 +26,8 @@ type Settings struct {
 	OfferLead      clock.Seconds `json:"offer_lead_s" required:"false" minimum:"0" maximum:"86400" doc:"How long before it is ready an order is first offered"`
 	OfferPause     clock.Seconds `json:"offer_pause_s" required:"false" minimum:"1" maximum:"86400" doc:"The wait before an order that every candidate refused goes round again"`
 	OfferRadius    float64       `json:"offer_radius_m" required:"false" minimum:"1" maximum:"20100000" doc:"A driver farther than this from the pickup is no candidate"`
+	PickupTime     clock.Seconds `json:"pickup_time_s" required:"false" minimum:"0" maximum:"7200" doc:"How long a driver spends at a pickup, for ETAs"`
+	DropoffTime    clock.Seconds `json:"dropoff_time_s" required:"false" minimum:"0" maximum:"7200" doc:"How long a driver spends at a drop-off, for ETAs"`
 	PositionMaxAge clock.Seconds `json:"position_max_age_s" required:"false" minimum:"1" maximum:"86400" doc:"A driver silent for longer is no candidate"`
 	ShiftMax       clock.Seconds `json:"shift_max_s" required:"false" minimum:"1" maximum:"604800" doc:"A shift with no planned end closes itself after this, flagged"`
 	PositionDays   int           `json:"position_retention_days" required:"false" minimum:"1" maximum:"3650" doc:"Fixes older than this are deleted"`
@@ -40,7 +42,7 @@ type Settings struct {
 
 func defaults() Settings {
 	return Settings{
-		OfferTTL: 30, OfferLead: 600, OfferPause: 30, OfferRadius: 25000,
+		OfferTTL: 30, OfferLead: 600, OfferPause: 30, OfferRadius: 25000, PickupTime: 120, DropoffTime: 120,
 		PositionMaxAge: 120, ShiftMax: 50400, PositionDays: 60,
 		Timezone: "Europe/Madrid", Country: "ES", Currency: "EUR",
 	}
@@ -89,7 +91,9 @@ func (c Changes) settings() (*Settings, error) {
 	}
 	s.Country, s.Currency = strings.ToUpper(s.Country), strings.ToUpper(s.Currency)
 	if s.Depot != nil {
-		err = s.Depot.Check("depot")
+		if err = s.Depot.Check("depot"); err == nil && !s.Depot.Pinned() {
+			err = fault.Invalid("depot.lat", "that address was not found for sure, so give lat and lon too")
+		}
 	}
 	return &s, err
 }

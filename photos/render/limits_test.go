@@ -100,7 +100,7 @@ func TestChildEndsWhenItsParentIsGone(t *testing.T) {
 	require.NoError(t, err)
 	file := fixture(t, "video.heic")
 	child := exec.CommandContext(t.Context(), self)
-	child.Env, child.Stdin = []string{childVariable + "=" + strconv.Itoa(len(file))}, bytes.NewReader(file)
+	child.Env, child.Stdin = []string{string(developing) + "=" + strconv.Itoa(len(file))}, bytes.NewReader(file)
 	output, err := child.CombinedOutput()
 	require.Error(t, err)
 	require.Equal(t, "the parent process has ended\n", string(output))

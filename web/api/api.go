@@ -16,8 +16,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"reparto/dispatch"
+	"reparto/dispatch/eta"
 	"reparto/dispatch/fleet"
 	"reparto/geo"
+	"reparto/geo/addresses"
+	"reparto/geo/atlas"
 	"reparto/internal/auth"
 	"reparto/internal/clock"
 	"reparto/internal/place"
@@ -37,6 +40,10 @@ type Services struct {
 	Desk      *dispatch.Desk
 	Queue     *queue.Queue
 	Photos    *photos.Store
+	Atlas     *atlas.Atlas
+	Uploads   *atlas.Uploads
+	Addresses *addresses.Finder
+	ETAs      *eta.Estimator
 	Streams   *Streams
 }
 
@@ -84,6 +91,8 @@ func Mount(e *echo.Echo, services Services) {
 	a.orders()
 	a.offers()
 	a.photos()
+	a.maps()
+	a.roads()
 
 	type health struct {
 		Status string `json:"status" enum:"ok"`
@@ -111,6 +120,12 @@ func schemaName(t reflect.Type, hint string) string {
 		return strings.TrimPrefix(name, "Of") + "Page"
 	case "reparto/queue":
 		return "Queue" + name
+	case "reparto/geo/atlas", "reparto/geo/tiles":
+		return "Map" + name
+	case "reparto/geo/addresses":
+		return "Address" + name
+	case "reparto/dispatch/eta":
+		return "ETA" + name
 	default:
 		return name
 	}

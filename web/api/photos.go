@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/danielgtaylor/huma/v2"
 	"github.com/labstack/echo/v4"
 
 	"reparto/internal/auth"
@@ -15,22 +14,19 @@ import (
 	"reparto/queue"
 )
 
+// photoTransferTime lets the largest photo through at 100 kB a second.
+const photoTransferTime = 5 * time.Minute
+
 func (a *api) photos() {
 	const one = "/v1/photos/{id}"
-	binary := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
 	handleRaw[byID[ids.Order], photos.Photo](a,
 		route{http.MethodPost, "/v1/orders/{id}/photos", "add-photo", "Store a photo and queue its processing", staffOrDriver, http.StatusAccepted},
-		a.addPhoto, func(op *huma.Operation) {
-			form := &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{"file": binary.Schema}}
-			op.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"image/*": binary, "multipart/form-data": {Schema: form}}}
-		})
+		a.addPhoto, takesFile("image/*"))
 	get(a, route{http.MethodGet, one, "get-photo", "Read a photo's state", partiesToAnOrder, 0}, a.Desk.Photo)
 	for name, size := range map[string]photos.Size{"image": photos.Image, "thumbnail": photos.Thumbnail} {
 		handleRaw[byID[photos.ID], []byte](a, route{http.MethodGet, one + "/" + name, "get-" + name, "Download a photo's " + name, partiesToAnOrder, 0},
 			func(c echo.Context, caller auth.Caller) error { return a.serveImage(c, caller, size) },
-			func(op *huma.Operation) {
-				op.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{"image/jpeg": binary}}}
-			})
+			givesFile("image/jpeg"))
 	}
 
 	list(a, route{http.MethodGet, "/v1/photos", "list-photos", "List photos, such as the failed ones", staff, 0}, anyCaller(a.Photos.List))
@@ -59,10 +55,7 @@ func (a *api) addPhoto(c echo.Context, caller auth.Caller) error {
 	if err != nil {
 		return err
 	}
-	if err := allowTransfer(c); err != nil {
-		return err
-	}
-	image, err := uploadedFile(c, photos.MaxBytes)
+	image, err := uploadedFile(c, photos.MaxBytes, photoTransferTime)
 	if err != nil {
 		return err
 	}

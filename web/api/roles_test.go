@@ -64,6 +64,12 @@ var permitted = map[string]string{
 	"GET /v1/offers": staff + " driver", "POST /v1/offers": staff, "GET /v1/offers/:id": staff + " driver",
 	"POST /v1/offers/:id/accept": "driver", "POST /v1/offers/:id/decline": "driver", "POST /v1/offers/:id/withdraw": staff,
 
+	"GET /v1/map": parties, "GET /v1/tiles.json": anyone, "GET /v1/tiles/:z/:x/:y": anyone,
+	"POST /v1/map/imports": "admin", "GET /v1/map/imports": "admin", "GET /v1/map/imports/:id": "admin",
+	"GET /v1/route": parties, "POST /v1/matrix": staff, "GET /v1/reports/eta": staff,
+	"GET /v1/geocode": parties, "GET /v1/geocode/reverse": parties,
+	"GET /v1/addresses": staff + " merchant", "DELETE /v1/addresses/:id": staff + " merchant",
+
 	"GET /v1/photos/:id": parties, "GET /v1/photos/:id/image": parties, "GET /v1/photos/:id/thumbnail": parties,
 	"GET /v1/photos": staff, "POST /v1/photos/:id/retry": staff, "GET /v1/queues/photos/minutes": staff,
 	"GET /v1/queues/photos": staff, "PATCH /v1/queues/photos": staff,

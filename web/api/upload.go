@@ -7,27 +7,22 @@ import (
 	"strings"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
 	"github.com/labstack/echo/v4"
 
 	"reparto/internal/fault"
 	"reparto/web/problem"
 )
 
-const (
-	// transferTime lets the largest photo through at 100 kB a second.
-	transferTime = 5 * time.Minute
-	// formOverhead is room for what a multipart form adds to its file.
-	formOverhead = 64 << 10
-)
+// formOverhead is room for what a multipart form adds to its file.
+const formOverhead = 64 << 10
 
-// allowTransfer lifts the server's usual deadlines for a large body.
-func allowTransfer(c echo.Context) error {
+// uploadedFile streams the raw body, or the one file of a multipart form. It lifts the server's usual deadlines to transferTime.
+func uploadedFile(c echo.Context, limit int64, transferTime time.Duration) (io.Reader, error) {
 	control, deadline := http.NewResponseController(c.Response()), time.Now().Add(transferTime)
-	return errors.Join(control.SetReadDeadline(deadline), control.SetWriteDeadline(deadline.Add(time.Minute)))
-}
-
-// uploadedFile streams the raw body, or the one file of a multipart form.
-func uploadedFile(c echo.Context, limit int64) (io.Reader, error) {
+	if err := errors.Join(control.SetReadDeadline(deadline), control.SetWriteDeadline(deadline.Add(time.Minute))); err != nil {
+		return nil, err
+	}
 	request := c.Request()
 	if request.ContentLength > limit+formOverhead {
 		return nil, problem.OfBody(&http.MaxBytesError{Limit: limit})
@@ -79,4 +74,23 @@ func (u upload) Read(p []byte) (int, error) {
 		err = problem.OfBody(err)
 	}
 	return n, err
+}
+
+func binaryContent() *huma.MediaType {
+	return &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+}
+
+// takesFile describes a route whose body is a file, raw or in a form.
+func takesFile(mediaType string) func(*huma.Operation) {
+	return func(op *huma.Operation) {
+		form := &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{"file": binaryContent().Schema}}
+		op.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{mediaType: binaryContent(), "multipart/form-data": {Schema: form}}}
+	}
+}
+
+// givesFile describes a route that answers with a file.
+func givesFile(mediaType string) func(*huma.Operation) {
+	return func(op *huma.Operation) {
+		op.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{mediaType: binaryContent()}}}
+	}
 }

@@ -1,4 +1,4 @@
-package photos
+package disk
 
 import (
 	"errors"
@@ -6,8 +6,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// diskSpace measures, in bytes, the disk that holds dir.
-func diskSpace(dir string) (free, total uint64, err error) {
+// Space measures, in bytes, the disk that holds dir.
+func Space(dir string) (free, total uint64, err error) {
 	name, err := windows.UTF16PtrFromString(dir)
 	if err == nil {
 		err = windows.GetDiskFreeSpaceEx(name, &free, &total, nil)
@@ -15,6 +15,7 @@ func diskSpace(dir string) (free, total uint64, err error) {
 	return free, total, err
 }
 
-func diskFull(err error) bool {
+// Full reports whether err says that a disk has no room.
+func Full(err error) bool {
 	return errors.Is(err, windows.ERROR_DISK_FULL) || errors.Is(err, windows.ERROR_HANDLE_DISK_FULL)
 }

@@ -1,0 +1,123 @@
+// Package eta owns arrival times. It turns the map's clear-road times into a
+// range for each of a driver's stops, by what the company's own trips have shown.
+package eta
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"reparto/geo"
+	"reparto/geo/atlas"
+	"reparto/geo/roads"
+	"reparto/internal/clock"
+	"reparto/internal/db"
+	"reparto/internal/ids"
+	"reparto/internal/settings"
+)
+
+const (
+	// Stops within this many metres of each other are made in one visit.
+	sameDoor = 15
+	// No arrival is certain to the minute.
+	leastMargin = time.Minute
+	// A round's legs stay the same while only the first one changes with each fix.
+	rememberedLegs = 50_000
+)
+
+// Estimator is safe for concurrent use.
+type Estimator struct {
+	db       *db.DB
+	clock    clock.Clock
+	settings *settings.Store
+	atlas    *atlas.Atlas
+	legs     *lru.Cache[leg, roads.Trip]
+
+	mu         sync.RWMutex
+	experience map[travel]*experience
+	departures map[ids.Driver]departure
+	unlearnt   []finished
+}
+
+type leg struct {
+	mapID    string
+	vehicle  geo.Vehicle
+	from, to geo.Point
+}
+
+// Open loads what recent trips have shown.
+func Open(ctx context.Context, d *db.DB, now clock.Clock, s *settings.Store, a *atlas.Atlas) (*Estimator, error) {
+	legs, err := lru.New[leg, roads.Trip](rememberedLegs)
+	if err != nil {
+		return nil, err
+	}
+	e := &Estimator{db: d, clock: now, settings: s, atlas: a, legs: legs, experience: map[travel]*experience{}, departures: map[ids.Driver]departure{}}
+	return e, e.recall(ctx)
+}
+
+// Stop is somewhere that a driver has to go.
+type Stop struct {
+	At     geo.Point
+	After  clock.Time // the driver waits until then
+	Pickup bool
+}
+
+// Arrival is when a stop is expected to begin: when the driver is there and it is ready.
+type Arrival struct {
+	Earliest clock.Time   `json:"earliest"`
+	Expected clock.Time   `json:"expected"`
+	Latest   clock.Time   `json:"latest"`
+	Source   roads.Source `json:"source" enum:"roads,straight_line" doc:"straight_line if any leg on the way is"`
+}
+
+// Forecast returns an arrival for each stop, for a driver who sets out from a point now.
+func (e *Estimator) Forecast(v geo.Vehicle, from geo.Point, stops []Stop) []Arrival {
+	now, arrivals := e.clock(), make([]Arrival, len(stops))
+	a := Arrival{now, now, now, roads.ByRoad}
+	for i, stop := range stops {
+		trip := e.route(v, from, stop.At)
+		p := e.pace(travel{v, trip.Source}, a.Expected)
+		seconds := trip.Seconds * p.factor
+		if i > 0 && (geo.Distance(from, stop.At) > sameDoor || stops[i-1].Pickup != stop.Pickup) {
+			seconds += e.door(stops[i-1])
+		}
+		after := func(t clock.Time, ratio float64) clock.Time { return max(stop.After, t+clock.Time(seconds*ratio*1000)) }
+		a.Earliest, a.Expected, a.Latest = after(a.Earliest, p.low), after(a.Expected, 1), after(a.Latest, p.high)
+		if trip.Source == roads.StraightLine {
+			a.Source = trip.Source
+		}
+		arrivals[i], from = a, stop.At
+		arrivals[i].Latest = max(a.Latest, a.Expected.Add(leastMargin))
+	}
+	return arrivals
+}
+
+// Approaches returns the time that each of some drivers with one kind of vehicle would take to a point now.
+func (e *Estimator) Approaches(v geo.Vehicle, from []geo.Point, to geo.Point) []roads.Trip {
+	trips, now := e.atlas.Map().Roads.ToOne(v, from, to), e.clock()
+	for i := range trips {
+		trips[i].Seconds *= e.pace(travel{v, trips[i].Source}, now).factor
+	}
+	return trips
+}
+
+func (e *Estimator) route(v geo.Vehicle, from, to geo.Point) roads.Trip {
+	m := e.atlas.Map()
+	key := leg{m.Info.ID, v, from, to}
+	trip, known := e.legs.Get(key)
+	if !known {
+		trip = m.Roads.Route(v, from, to)
+		e.legs.Add(key, trip)
+	}
+	return trip
+}
+
+// door is the seconds spent at a stop.
+func (e *Estimator) door(stop Stop) float64 {
+	if stop.Pickup {
+		return float64(e.settings.Get().PickupTime)
+	}
+	return float64(e.settings.Get().DropoffTime)
+}

@@ -1,0 +1,118 @@
+package dispatch
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"reparto/dispatch/fleet"
+	"reparto/geo/addresses"
+	"reparto/geo/places"
+	"reparto/internal/auth"
+	"reparto/internal/db"
+	"reparto/internal/ids"
+	"reparto/internal/loop"
+	"reparto/internal/place"
+)
+
+const unpinned = `attention <> '[]' AND attention LIKE '%"no_pin"%'`
+
+// flagPin holds back an order that has a stop still to come with no coordinates.
+func (c *change) flagPin(o *Order) {
+	missing := !o.State.ended() && (!o.Dropoff.Pinned() || o.Custody != WithDriver && !o.place(fleet.Pickup).Pinned())
+	if missing {
+		c.tx.AfterCommit(func() { c.desk.pins.news.Store(true) })
+	}
+	c.flag(o, NoPin, missing)
+}
+
+// pin looks up those of an order's places that have only an address, and returns what each matched.
+func (d *Desk) pin(ctx context.Context, merchant ids.Merchant, pickup, dropoff *place.Place, local bool) (matched Details, err error) {
+	for name, p := range map[string]*place.Place{"pickup_match": pickup, "dropoff_match": dropoff} {
+		label, failure := d.addresses.Pin(ctx, merchant, p, local)
+		matched, err = with(matched, name, label), errors.Join(err, failure)
+	}
+	return matched, err
+}
+
+// repin says where an edited place's coordinates came from, and reports whether a person has just set them.
+// Those that were found from an address go when the address does.
+func repin(was place.Place, now *place.Place) (corrected bool) {
+	now.LocatedBy = ""
+	switch {
+	case !now.Pinned():
+	case !was.Pinned() || pointOf(was) != pointOf(*now):
+		return true
+	case was.LocatedBy != "" && now.Address != "" && places.Key(was.Address) != places.Key(now.Address):
+		now.Lat, now.Lon = nil, nil
+	default:
+		now.LocatedBy = was.LocatedBy
+	}
+	return false
+}
+
+// Pinning is the background work that looks again for the addresses of waiting orders.
+func (d *Desk) Pinning() loop.Task {
+	return loop.Task{Name: "find pins", Every: 500 * time.Millisecond, Do: d.FindPins}
+}
+
+// FindPins asks the outside geocoder about new orders with no pin, and tries them all again when the map or the address book changes.
+func (d *Desk) FindPins(ctx context.Context) error {
+	p := &d.pins
+	p.Lock()
+	defer p.Unlock()
+	if edition := d.addresses.Edition(); p.tried == nil || edition != p.edition {
+		p.edition, p.tried = edition, map[ids.Order]int64{}
+	} else if time.Since(p.failedAt) < geocoderPause {
+		return p.failure
+	} else if !p.news.Load() {
+		return nil
+	}
+	p.news.Store(false)
+	orders, err := db.All(d.db.Reader(ctx), (*Order).fields, `SELECT `+orderColumns+` FROM orders WHERE `+unpinned+` ORDER BY id`)
+	orders = slices.DeleteFunc(orders, func(o Order) bool { return p.tried[o.ID] == o.Version })
+	for i := range orders {
+		// Once the geocoder has failed, the rest are not kept waiting for it.
+		if err = errors.Join(err, d.findPin(ctx, &orders[i], err != nil)); err == nil {
+			p.tried[orders[i].ID] = orders[i].Version
+		}
+	}
+	if p.failure = err; err != nil {
+		p.news.Store(true)
+		p.failedAt = time.Now()
+	}
+	return err
+}
+
+// geocoderPause is the wait after a failure.
+const geocoderPause = 3 * time.Second
+
+// pinSearch is how far FindPins has got.
+type pinSearch struct {
+	news atomic.Bool // an order with no pin has been added or changed
+
+	sync.Mutex
+	edition  addresses.Edition
+	tried    map[ids.Order]int64 // versions, in that edition
+	failure  error
+	failedAt time.Time
+}
+
+func (d *Desk) findPin(ctx context.Context, seen *Order, local bool) error {
+	matched, err := d.pin(ctx, seen.Merchant, &seen.Pickup, &seen.Dropoff, local)
+	if len(matched) == 0 {
+		return err
+	}
+	_, failure := transact(ctx, d, auth.Caller{}, scope{orders: []ids.Order{seen.ID}}, func(c *change) (struct{}, error) {
+		o := c.orders[seen.ID]
+		if o.Version != seen.Version {
+			return struct{}{}, nil
+		}
+		o.Pickup, o.Dropoff = seen.Pickup, seen.Dropoff
+		return struct{}{}, c.rewrite(o, Event{Type: OrderLocated, Data: matched})
+	})
+	return errors.Join(err, failure)
+}
