@@ -57,7 +57,8 @@ func (w Work) Serve(work func(input []byte, output io.Writer) error) {
 	if err == nil {
 		go func() {
 			_, _ = io.Copy(io.Discard, os.Stdin)
-			os.Exit(1) // the parent has ended
+			fmt.Fprintln(os.Stderr, "the parent process has ended")
+			os.Exit(1)
 		}()
 		err = work(input, os.Stdout)
 	}

@@ -24,6 +24,8 @@ type Company struct {
 	Server *app.Server
 	Clock  *testkit.Clock
 	Config db.Config
+	// GeocoderURL takes effect at a restart.
+	GeocoderURL string
 
 	client client.Client
 	stop   func()
@@ -41,7 +43,7 @@ func Start(t testing.TB) *Company {
 }
 
 func (c *Company) start() {
-	server, err := app.Open(c.t.Context(), app.Config{Database: c.Config, Clock: c.Clock.Now, Log: testkit.Log(c.t)})
+	server, err := app.Open(c.t.Context(), app.Config{Database: c.Config, GeocoderURL: c.GeocoderURL, Clock: c.Clock.Now, Log: testkit.Log(c.t)})
 	require.NoError(c.t, err)
 	listener, err := new(net.ListenConfig).Listen(c.t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(c.t, err)

@@ -10,14 +10,15 @@ import (
 	"reparto/dispatch"
 	"reparto/dispatch/fleet"
 	"reparto/geo"
+	"reparto/geo/atlas"
 	"reparto/internal/clock"
 	"reparto/internal/ids"
+	"reparto/internal/testkit"
+	"reparto/internal/testkit/sketch"
 )
 
 // Near returns a point some metres north and east of the shop that orders start from, in Seville.
-func Near(north, east float64) geo.Point {
-	return geo.Point{Lat: 37.3891, Lon: -5.9845}.Moved(north, east).Spot().Point()
-}
+func Near(north, east float64) geo.Point { return sketch.At(north, east) }
 
 func merged(base JSON, more []JSON) JSON {
 	for _, fields := range more {
@@ -172,4 +173,21 @@ func (c Caller) Story(id ids.Order) (types []string) {
 		types = append(types, string(e.Type))
 	}
 	return types
+}
+
+// ImportMap uploads a map, and returns once it is in use.
+func (c *Company) ImportMap(m *sketch.Map) {
+	c.t.Helper()
+	upload := c.AwaitImport(Read[atlas.Upload](c.Post("/v1/map/imports", m.XML()).Is(http.StatusAccepted)))
+	require.Equal(c.t, "done", upload.State, upload.Cause)
+}
+
+// AwaitImport returns an upload once its import has ended.
+func (c *Company) AwaitImport(upload atlas.Upload) atlas.Upload {
+	c.t.Helper()
+	testkit.Eventually(c.t, "the import ends", func() bool {
+		upload = Read[atlas.Upload](c.Get("/v1/map/imports/" + string(upload.ID)))
+		return upload.State != "pending"
+	})
+	return upload
 }

@@ -115,3 +115,17 @@ func Built[T any](t testing.TB, x *extract.Extract, build func(*extract.Extract,
 	require.NoError(t, r.Err())
 	return opened
 }
+
+// Riverside has a street along each bank of a river, 100 m apart, and one bridge 3 km to the east.
+// The origin is on the south bank, Calle Betis, whose number n is 100n m to the east.
+func Riverside() *Map {
+	var m Map
+	m.Way("highway=residential|name=Calle Betis", At(0, -3000), At(0, 3000))
+	m.Way("highway=residential|name=Paseo de Colón", At(100, -3000), At(100, 3000))
+	m.Way("highway=residential|name=Puente de Triana|bridge=yes", At(0, 3000), At(100, 3000))
+	m.Way("waterway=river|name=Guadalquivir", At(50, -3000), At(50, 3100))
+	for n := range 20 {
+		m.Node(At(-10, float64(n+1)*100), fmt.Sprintf("addr:street=Calle Betis|addr:housenumber=%d", n+1))
+	}
+	return &m
+}
