@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"path/filepath"
 
 	"github.com/urfave/cli/v3"
 
 	"reparto/app/demo"
+	"reparto/app/demo/town"
+	"reparto/geo/atlas"
 	"reparto/internal/auth"
 	"reparto/internal/clock"
 	"reparto/internal/db"
@@ -18,13 +21,15 @@ import (
 func (c commands) demo() *cli.Command {
 	return &cli.Command{
 		Name:  "demo",
-		Usage: "watch a simulated company in Seville work through the real server",
+		Usage: "watch a simulated company work through the real server",
 		Description: "Runs until Ctrl-C. Its data is in a throwaway folder, which is removed at exit.\n" +
 			"A Postgres database must be empty, and keeps the demo's tables afterwards.",
 		Flags: append([]cli.Flag{
 			listenFlag(),
 			databaseURLFlag(),
 			text("photos", "", "upload the JPEG, HEIC, PNG and WebP files in `DIR` instead of generated photos"),
+			text("map", "", "work in the OpenStreetMap extract `FILE` instead of a generated town"),
+			bboxFlag(),
 		}, logFlags("warn")...),
 		Action: func(ctx context.Context, cmd *cli.Command) error {
 			return unlessInterrupted(c.runDemo(ctx, cmd))
@@ -33,7 +38,7 @@ func (c commands) demo() *cli.Command {
 }
 
 func (c commands) runDemo(ctx context.Context, cmd *cli.Command) (err error) {
-	// All that can be refused comes before the first write, which would leave Postgres no longer empty.
+	// All that can be refused comes before the first write to the database, which would leave Postgres no longer empty.
 	log, err := logger(cmd)
 	if err != nil {
 		return err
@@ -56,6 +61,10 @@ func (c commands) runDemo(ctx context.Context, cmd *cli.Command) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(storage.Dir)) }()
+	name, err := importTown(ctx, storage.Dir, cmd.String("map"), cmd.String("bbox"))
+	if err != nil {
+		return err
+	}
 	server, err := Open(ctx, Config{Database: storage, Clock: clock.System, Log: log})
 	if err != nil {
 		return err
@@ -66,7 +75,20 @@ func (c commands) runDemo(ctx context.Context, cmd *cli.Command) (err error) {
 		return err
 	}
 	server.PublicURL = "http://" + listener.Addr().String()
-	return simulate(ctx, server, listener, demo.Config{URL: server.PublicURL, Key: key.Secret, Album: album, Out: cmd.Root().Writer})
+	return simulate(ctx, server, listener, demo.Config{URL: server.PublicURL, Key: key.Secret, Town: name, Album: album, Out: cmd.Root().Writer})
+}
+
+// importTown gives the demo its map, a generated one if there is no file, and returns what to call it.
+func importTown(ctx context.Context, data, file, bbox string) (name string, err error) {
+	name = filepath.Base(file) + " (map data © OpenStreetMap contributors)"
+	if file == "" {
+		name, file = town.Name+", a made-up town", filepath.Join(data, "town.osm")
+		if err := town.WriteFile(file, town.Small); err != nil {
+			return "", err
+		}
+	}
+	_, err = importMap(ctx, atlas.Dir(data), file, bbox)
+	return name, err
 }
 
 func checkEmpty(ctx context.Context, url string) error {

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"encoding/json"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -10,8 +11,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"reparto/app/demo/town"
 	"reparto/dispatch"
 	"reparto/dispatch/fleet"
+	"reparto/geo"
+	"reparto/geo/atlas"
 	"reparto/internal/client"
 	"reparto/internal/db"
 	"reparto/internal/testkit"
@@ -43,6 +47,8 @@ func TestDemoTellsWhatTheServerRecordedAndLeavesNothingBehind(t *testing.T) {
 				func(e dispatch.Event) bool { return e.Type == event && e.Driver == driver.ID })
 		})
 	}
+	await(t, p, `with no pin\. The server finds it`)
+	await(t, p, `picks up order .* ETA at a real pace: \w+ to \w+`)
 	await(t, p, `arrives out of order.* still one [1-9][0-9.]* s newer`)
 
 	peak, err := strconv.Atoi(await(t, p, `send (\d+) photos at once`))
@@ -60,6 +66,34 @@ func TestDemoTellsWhatTheServerRecordedAndLeavesNothingBehind(t *testing.T) {
 	require.NoError(t, p.Stop())
 	require.Empty(t, p.Log())
 	require.Empty(t, glob(t, folders))
+}
+
+func TestDemoWorksInAMapOfOnesOwnAndItsSampleOrderIsGood(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "mine.osm")
+	require.NoError(t, town.WriteFile(file, town.Small))
+	// The box leaves out the centre, and is too small for the shops' usual places.
+	const bbox = "-5.992,37.390,-5.984,37.397"
+	p := launch(t, binary.With("TMPDIR="+t.TempDir()), "demo", "--listen", "127.0.0.1:0", "--map", file, "--bbox", bbox)
+	admin := client.New(await(t, p, `URL +(\S+)\n`), await(t, p, `Admin key +(\S+)\n`))
+	await(t, p, `company in mine\.osm`)
+
+	order, err := client.Call[dispatch.Order](t.Context(), admin, http.MethodPost, "/v1/orders", json.RawMessage(await(t, p, `-d '([^']+)'\n`)))
+	require.NoError(t, err)
+	require.True(t, order.Pickup.Pinned() && order.Dropoff.Pinned())
+	area, err := atlas.ParseArea(bbox)
+	require.NoError(t, err)
+	require.True(t, area.Holds(geo.Point{Lat: *order.Pickup.Lat, Lon: *order.Pickup.Lon}.Spot()))
+	admin.HTTP.CloseIdleConnections()
+	require.NoError(t, p.Stop())
+}
+
+func TestDemoRefusesAFileThatIsNoMap(t *testing.T) {
+	t.Parallel()
+	scratch, file := t.TempDir(), filepath.Join(t.TempDir(), "notes.txt")
+	require.NoError(t, os.WriteFile(file, []byte("no map"), 0o600))
+	require.Contains(t, fails(t, binary.With("TMPDIR="+scratch), "demo", "--listen", "127.0.0.1:0", "--map", file), "neither PBF nor XML")
+	require.Empty(t, glob(t, filepath.Join(scratch, "*")))
 }
 
 func glob(t *testing.T, pattern string) []string {

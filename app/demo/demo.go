@@ -4,10 +4,12 @@ package demo
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -15,6 +17,7 @@ import (
 
 	"reparto/internal/client"
 	"reparto/internal/ids"
+	"reparto/internal/place"
 	"reparto/internal/settings"
 	"reparto/queue"
 )
@@ -26,13 +29,16 @@ const lease = 5
 type Config struct {
 	URL   string
 	Key   string // an admin's
+	Town  string // what to call the server's map
 	Album *Album
 	Out   io.Writer
 }
 
 type company struct {
 	office    client.Client
+	town      string
 	album     *Album
+	shops     []shop
 	delivered chan delivery // the first few, for the peak
 
 	mu  sync.Mutex // keeps lines whole
@@ -47,7 +53,7 @@ type delivery struct {
 
 // Run simulates the company until ctx ends, which is no error.
 func Run(ctx context.Context, config Config) error {
-	c := &company{office: client.New(config.URL, config.Key), album: config.Album, out: config.Out, delivered: make(chan delivery, peakOrders)}
+	c := &company{office: client.New(config.URL, config.Key), town: config.Town, album: config.Album, out: config.Out, delivered: make(chan delivery, peakOrders)}
 	defer c.office.HTTP.CloseIdleConnections()
 	if err := c.run(ctx); ctx.Err() == nil {
 		return err
@@ -65,13 +71,24 @@ func (c *company) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	drivers := crew()
+	centre, err := c.centre(ctx)
+	if err != nil {
+		return err
+	}
+	drivers, err := c.cast(ctx, centre)
+	if err != nil {
+		return err
+	}
+	sample, err := c.sampleOrder(ctx)
+	if err != nil {
+		return err
+	}
 	for _, d := range drivers {
 		if err := d.hire(ctx, c); err != nil {
 			return err
 		}
 	}
-	if _, err := fmt.Fprintf(c.out, welcome, c.office.URL, c.office.Key, len(drivers), set.OfferTTL, backlog.Workers); err != nil {
+	if _, err := fmt.Fprintf(c.out, welcome, c.office.URL, c.office.Key, len(drivers), set.OfferTTL, backlog.Workers, c.town, sample); err != nil {
 		return err
 	}
 
@@ -84,7 +101,7 @@ func (c *company) run(ctx context.Context) error {
 	return actors.Wait()
 }
 
-const welcome = `Reparto is running a simulated courier company in Seville. Ctrl-C ends it.
+const welcome = `Reparto is running a simulated courier company in %[6]s. Ctrl-C ends it.
 
   URL        %[1]s
   Admin key  %[2]s
@@ -94,11 +111,26 @@ See the drivers, or send an order of your own and watch it here:
   curl -H 'Authorization: Bearer %[2]s' %[1]s/v1/drivers
 
   curl -H 'Authorization: Bearer %[2]s' -H 'Content-Type: application/json' %[1]s/v1/orders \
-    -d '{"reference": "mine", "pickup": {"lat": 37.3891, "lon": -5.9945}, "dropoff": {"lat": 37.3858, "lon": -5.9931}}'
+    -d '%[7]s'
 
-%[3]d drivers are on shift, and ride faster than life. An offer lasts %[4]d s. Photo workers: %[5]d.
+%[3]d drivers are on shift, and follow the roads faster than life. An offer lasts %[4]d s. Photo workers: %[5]d.
 
 `
+
+// sampleOrder is the body of the welcome's order, ready to go between a shell's single quotes.
+func (c *company) sampleOrder(ctx context.Context) (string, error) {
+	from := c.shops[0]
+	door, err := c.doorNear(ctx, from.Point)
+	if err != nil {
+		return "", err
+	}
+	body, err := json.Marshal(struct {
+		Reference string      `json:"reference"`
+		Pickup    place.Place `json:"pickup"`
+		Dropoff   place.Place `json:"dropoff"`
+	}{"mine", from.typed(), door.typed()})
+	return strings.ReplaceAll(string(body), "'", `\u0027`), err
+}
 
 // play runs one actor. A refusal ends that actor alone, because a visitor with
 // the admin key may well have caused it, say by revoking a driver's phone.

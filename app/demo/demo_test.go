@@ -14,8 +14,11 @@ import (
 
 	"reparto/app"
 	"reparto/app/demo"
+	"reparto/app/demo/town"
 	"reparto/dispatch"
 	"reparto/dispatch/fleet"
+	"reparto/geo"
+	"reparto/geo/atlas"
 	"reparto/internal/auth"
 	"reparto/internal/client"
 	"reparto/internal/clock"
@@ -28,7 +31,11 @@ import (
 // serve runs a server on the machine's clock, which the simulated phones use too.
 func serve(t *testing.T) client.Client {
 	t.Helper()
-	server, err := app.Open(t.Context(), app.Config{Database: testkit.Config(t), Clock: clock.System, Log: testkit.Log(t)})
+	storage, file := testkit.Config(t), filepath.Join(t.TempDir(), "town.osm")
+	require.NoError(t, town.WriteFile(file, town.Small))
+	_, err := atlas.Import(t.Context(), atlas.Dir(storage.Dir), file, geo.Everywhere(), func(atlas.Progress) {})
+	require.NoError(t, err)
+	server, err := app.Open(t.Context(), app.Config{Database: storage, Clock: clock.System, Log: testkit.Log(t)})
 	require.NoError(t, err)
 	key, err := server.Keys.Create(t.Context(), auth.NewKey{Role: auth.Admin, Name: "visitor"})
 	require.NoError(t, err)

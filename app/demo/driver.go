@@ -19,6 +19,8 @@ const (
 	stride = 55.0
 	// stroll is the metres that an idle driver wanders in a tick.
 	stroll = 3.0
+	// roaming is how many metres from their shop an idle driver heads for.
+	roaming = 100
 )
 
 // habit is how a driver departs from the happy path.
@@ -32,9 +34,13 @@ const (
 
 // driver is a person and their phone. Only work touches one after it is hired, apart from name and phone.
 type driver struct {
-	name  string
-	habit habit
-	at    geo.Point
+	name    string
+	vehicle geo.Vehicle
+	habit   habit
+	haunt   geo.Point // where they wait for work
+
+	at, goal geo.Point
+	way      way // from one to the other, if they are under way
 
 	company *company
 	phone   client.Client
@@ -45,7 +51,7 @@ type driver struct {
 }
 
 func (d *driver) hire(ctx context.Context, c *company) error {
-	record, err := client.Call[fleet.Driver](ctx, c.office, http.MethodPost, "/v1/drivers", fleet.NewDriver{Name: d.name, Capacity: new(2), OnShift: true})
+	record, err := client.Call[fleet.Driver](ctx, c.office, http.MethodPost, "/v1/drivers", fleet.NewDriver{Name: d.name, Vehicle: &d.vehicle, Capacity: new(2), OnShift: true})
 	if err != nil {
 		return err
 	}
@@ -74,7 +80,10 @@ func (d *driver) step(ctx context.Context) error {
 	if err != nil || !agenda.OnShift {
 		return err
 	}
-	arrived := d.ride(agenda.Stops)
+	arrived, err := d.ride(ctx, agenda.Stops)
+	if err != nil {
+		return err
+	}
 	if err := d.report(ctx); err != nil {
 		return err
 	}
@@ -89,24 +98,46 @@ func (d *driver) step(ctx context.Context) error {
 	return d.deliver(ctx, order)
 }
 
-// ride moves the driver on by one tick, and reports whether they are at their next stop.
-func (d *driver) ride(stops []dispatch.Visit) (arrived bool) {
-	if len(stops) == 0 {
-		d.at = around(d.at, stroll)
-		return false
+// ride moves the driver along the roads by one tick, and reports whether they are at their next stop.
+func (d *driver) ride(ctx context.Context, stops []dispatch.Visit) (arrived bool, err error) {
+	goal, metres := d.goal, stroll
+	switch {
+	case len(stops) > 0 && !stops[0].Pinned():
+		return false, nil // until the office says where it is
+	case len(stops) > 0:
+		goal, metres = pointOf(stops[0].Place), stride
+	case d.way == nil:
+		goal = around(d.haunt, between(0, roaming))
 	}
-	goal := pointOf(stops[0].Place)
-	left := geo.Distance(d.at, goal)
-	d.at = d.at.Toward(goal, stride/max(left, stride))
-	return left <= stride
+	if d.way == nil || goal != d.goal {
+		way, err := findWay(ctx, d.phone, d.vehicle, d.at, goal)
+		if err != nil {
+			return false, err
+		}
+		if len(stops) == 0 && len(way) > 2 {
+			way = way[:len(way)-1] // the last step leaves the street for a door
+		}
+		d.goal, d.way = goal, way
+	}
+	d.at, d.way = d.way.advance(metres)
+	return len(stops) > 0 && d.way == nil, nil
 }
 
 func (d *driver) pickUp(ctx context.Context, order *dispatch.Order) error {
 	order, err := client.Call[*dispatch.Order](ctx, d.phone, http.MethodPost, orderPath(order.ID)+"/pickup", nil)
-	if err == nil {
-		d.company.say("%s picks up %s.", d.name, title(order))
+	if err != nil {
+		return err
 	}
+	promise, err := d.company.promise(ctx, order.ID)
+	d.company.say("%s picks up %s, %s.%s", d.name, title(order), d.means(), promise)
 	return err
+}
+
+func (d *driver) means() string {
+	if d.vehicle == geo.Foot {
+		return "on foot"
+	}
+	return "by " + string(d.vehicle)
 }
 
 func (d *driver) deliver(ctx context.Context, order *dispatch.Order) error {
