@@ -44,6 +44,10 @@ func benchmarks() []benchmark {
 		{"sockets", "CPU and memory per WebSocket", true, sockets},
 		{"peak", "uploads and accepts while 600 photos wait", true, peak},
 		{"render", "CPU per photo, beside the peers", true, renderPhotos},
+		{"addresses", "real addresses found, typed in varied ways", true, addresses},
+		{"routes", "distances and times in Heidelberg, against Valhalla's", true, routes},
+		{"valhalla", "the time to route in Heidelberg, beside Valhalla", true, valhalla},
+		{"city", "import and routing in a generated city", true, city},
 		{"soak", "the full load for a long time, then a crash", false, soak},
 	}
 }
