@@ -76,7 +76,7 @@ func TestETAsLearnEachVehiclesPaceByTheHourAndReportTheirError(t *testing.T) {
 	c := start(t)
 	c.ImportMap(sketch.Riverside())
 	c.Patch("/v1/settings", JSON{"shift_max_s": 604800}).OK()
-	const clear, slow = 1000 / (35 / 3.6), 2.5
+	const unhindered, slow = 1000 / (35 / 3.6), 2.5
 	d, began := c.Hire(), c.Now()
 	deliver := func(by company.Caller, took float64) {
 		d.MoveTo(company.Near(0, 0))
@@ -90,7 +90,7 @@ func TestETAsLearnEachVehiclesPaceByTheHourAndReportTheirError(t *testing.T) {
 		return c.Order(order).ETA.Pickup.Expected.Sub(c.Now()).Seconds()
 	}
 	for range 12 {
-		deliver(d.Caller, slow*clear)
+		deliver(d.Caller, slow*unhindered)
 	}
 	deliver(d.Caller, 3600) // lunch
 	deliver(c.Caller, 30)   // as the office heard of it
@@ -99,13 +99,13 @@ func TestETAsLearnEachVehiclesPaceByTheHourAndReportTheirError(t *testing.T) {
 
 	otherHour := expected(geo.Moped)
 	c.Clock.Advance(began.Add(24 * time.Hour).Sub(c.Now()))
-	assert.IsIncreasing(t, []float64{1.5 * kilometre, otherHour, expected(geo.Moped), slow*clear + 1})
+	assert.IsIncreasing(t, []float64{1.5 * kilometre, otherHour, expected(geo.Moped), slow*unhindered + 1})
 	assert.InDelta(t, kilometre, expected(geo.Car), 1)
 
 	report := company.Read[eta.Report](c.Get("/v1/reports/eta"))
 	assert.Equal(t, 13, report.Overall.Trips)
 	assert.InDelta(t, slow, report.Overall.Pace, 0.02)
-	assert.IsIncreasing(t, []float64{0, report.Overall.Bias, (slow*clear - kilometre) / 2}, "they were late, but ever less so")
+	assert.IsIncreasing(t, []float64{0, report.Overall.Bias, (slow*unhindered - kilometre) / 2}, "they were late, but ever less so")
 	require.Len(t, report.ByVehicle, 1)
 	assert.Equal(t, geo.Moped, report.ByVehicle[0].Vehicle)
 	require.Len(t, report.ByHour, 2)

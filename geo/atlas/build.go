@@ -82,7 +82,8 @@ func readExtract(c commission, progress func(Progress)) (*extract.Extract, error
 
 func write(x *extract.Extract, w *mapfile.Writer, progress func(Progress)) error {
 	var mu sync.Mutex
-	steps, done := len(geo.Vehicles())+2, 0
+	vehicles := geo.Vehicles()
+	steps, done := len(vehicles)+2, 0
 	step := func() {
 		mu.Lock()
 		defer mu.Unlock()

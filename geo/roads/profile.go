@@ -138,6 +138,7 @@ func roughness(tags extract.Tags) float64 {
 
 // speedLimit reads a maxspeed tag as km/h, or 0.
 func speedLimit(text string) float64 {
+	_, zone, zoned := strings.Cut(text, ":zone")
 	switch limit := leadingNumber(text); {
 	case limit > 0 && strings.Contains(text, "mph"):
 		return limit * 1.609
@@ -145,8 +146,8 @@ func speedLimit(text string) float64 {
 		return limit
 	case text == "walk" || strings.HasSuffix(text, ":living_street"):
 		return 8
-	case strings.Contains(text, ":zone"):
-		return leadingNumber(strings.TrimLeft(text[strings.Index(text, ":zone"):], ":zone"))
+	case zoned:
+		return leadingNumber(strings.TrimPrefix(zone, ":"))
 	case strings.HasSuffix(text, ":urban"):
 		return 50
 	default:
