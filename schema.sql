@@ -82,6 +82,18 @@ CREATE TABLE merchants (
     fold TEXT NOT NULL UNIQUE -- the name in lower case
 );
 
+CREATE TABLE staff (
+    id              TEXT PRIMARY KEY,
+    name            TEXT NOT NULL,
+    email           TEXT NOT NULL UNIQUE, -- in lower case
+    role            TEXT NOT NULL,
+    disabled        BOOLEAN NOT NULL,
+    password_hash   TEXT NOT NULL, -- empty until one is chosen
+    link_hash       BYTEA UNIQUE,
+    link_expires_at BIGINT NOT NULL,
+    created_at      BIGINT NOT NULL
+);
+
 CREATE TABLE keys (
     id          TEXT PRIMARY KEY,
     hash        BYTEA NOT NULL UNIQUE,
@@ -89,9 +101,12 @@ CREATE TABLE keys (
     name        TEXT NOT NULL,
     merchant_id TEXT REFERENCES merchants (id),
     driver_id   TEXT REFERENCES drivers (id),
+    member_id   TEXT REFERENCES staff (id), -- for a session
     created_at  BIGINT NOT NULL,
+    expires_at  BIGINT NOT NULL,
     revoked_at  BIGINT NOT NULL
 );
+CREATE INDEX keys_by_member ON keys (member_id, id) WHERE member_id IS NOT NULL;
 CREATE INDEX keys_by_driver ON keys (driver_id, id);
 
 -- dispatch -------------------------------------------------------------------

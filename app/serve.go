@@ -14,15 +14,17 @@ import (
 	"reparto/internal/clock"
 )
 
+const defaultAddress = "127.0.0.1:8080"
+
 func listenFlag() cli.Flag {
-	return text("listen", "127.0.0.1:8080", "answer HTTP at `HOST:PORT`; port 0 picks a free one")
+	return text("listen", defaultAddress, "answer HTTP at `HOST:PORT`; port 0 picks a free one")
 }
 
 func (c commands) serve() *cli.Command {
 	return &cli.Command{
 		Name:        "serve",
-		Usage:       "run the API, dispatch and the photo workers",
-		Description: "Needs no set-up: it creates its database on the first start. Make the first key with `reparto key create`.",
+		Usage:       "run the pages, the API, dispatch and the photo workers",
+		Description: "Needs no set-up: on the first start it creates its database, and prints the link that creates the owner's account.",
 		Flags: slices.Concat(storageFlags(
 			listenFlag(),
 			text("public-url", "", "the `URL` at which phones reach this server, for links; by default the listening address"),
@@ -60,6 +62,13 @@ func (c commands) runServe(ctx context.Context, cmd *cli.Command) (err error) {
 	}
 	if server.PublicURL = publicURL; publicURL == "" {
 		server.PublicURL = "http://" + listener.Addr().String()
+	}
+	link, err := server.Keys.SetupLink(ctx, server.PublicURL)
+	if err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	if link != "" { // a secret, so not in the log
+		fmt.Fprintf(cmd.Root().Writer, "Open this link to create the owner's account. It works once.\n\n  %s\n\n", link)
 	}
 	log.Info("listening", "address", listener.Addr().String(), "url", server.PublicURL, "database", server.DB.Kind(), "data", cmd.String("data"), "photos", server.Photos.Where())
 	defer log.Info("stopped")

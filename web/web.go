@@ -2,18 +2,32 @@
 package web
 
 import (
+	"embed"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"reparto/web/api"
 	"reparto/web/problem"
+	"reparto/web/site"
 	"reparto/web/trackers"
 )
+
+//go:embed assets console driver recipient
+var files embed.FS
+
+// pages serves the three screens. They act only through the API.
+type pages struct {
+	api.Services
+	site *site.Site
+}
+
+var readSite = sync.OnceValue(func() *site.Site { return site.New(files) })
 
 // New returns the server, not yet listening.
 func New(services api.Services) *http.Server {
@@ -22,6 +36,11 @@ func New(services api.Services) *http.Server {
 	e.Use(guard(services.Log))
 	api.Mount(e, services)
 	trackers.Mount(e, services.Keys, services.Fleet, services.Clock)
+	p := pages{services, readSite()}
+	p.site.Mount(e)
+	p.mountConsole(e)
+	p.mountDriver(e)
+	p.mountRecipient(e)
 	return &http.Server{
 		Handler:           e,
 		ReadHeaderTimeout: 10 * time.Second,

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"reparto/internal/clock"
 	"reparto/internal/db"
 	"reparto/internal/fault"
@@ -20,6 +22,10 @@ type Keys struct {
 	db    *db.DB
 	clock clock.Clock
 
+	setupSecret string
+	throttle    *throttle
+	hashing     *semaphore.Weighted // each hash takes a core and 46 MB
+
 	mu      sync.RWMutex
 	callers map[[sha256.Size]byte]Caller
 	epoch   int64 // the count of revocations that callers reflects
@@ -27,7 +33,7 @@ type Keys struct {
 
 // New returns the keys of a database.
 func New(d *db.DB, now clock.Clock) *Keys {
-	return &Keys{db: d, clock: now, callers: map[[sha256.Size]byte]Caller{}}
+	return &Keys{db: d, clock: now, setupSecret: rand.Text(), throttle: newThrottle(), hashing: semaphore.NewWeighted(1), callers: map[[sha256.Size]byte]Caller{}}
 }
 
 // NewSecret returns a secret and what to store of it. With 130 random bits, a fast hash is enough.
@@ -49,7 +55,7 @@ func (k *Keys) Authenticate(ctx context.Context, secret string) (Caller, error) 
 	caller, known := k.callers[hash]
 	epoch := k.epoch
 	k.mu.RUnlock()
-	if known {
+	if known && (caller.until == 0 || caller.until > k.clock()) {
 		return caller, nil
 	}
 	return k.lookUp(ctx, hash, epoch)
@@ -57,10 +63,11 @@ func (k *Keys) Authenticate(ctx context.Context, secret string) (Caller, error) 
 
 func (k *Keys) lookUp(ctx context.Context, hash [sha256.Size]byte, epoch int64) (Caller, error) {
 	var c Caller
-	err := k.db.Reader(ctx).Scan([]any{&c.Key, &c.Role, db.Null(&c.Merchant), db.Null(&c.Driver)},
-		`SELECT id, role, merchant_id, driver_id FROM keys WHERE hash = $1 AND revoked_at = 0`, hash[:])
+	err := k.db.Reader(ctx).Scan([]any{&c.Key, &c.Role, db.Null(&c.Merchant), db.Null(&c.Driver), db.Null(&c.Member), &c.until},
+		`SELECT id, role, merchant_id, driver_id, member_id, expires_at FROM keys
+		WHERE hash = $1 AND revoked_at = 0 AND (expires_at = 0 OR expires_at > $2)`, hash[:], k.clock())
 	if errors.Is(err, db.ErrNoRow) {
-		return c, fault.New(fault.KindUnauthenticated, "this key is unknown or revoked; `reparto key create` makes a new one")
+		return Caller{}, fault.New(fault.KindUnauthenticated, "this key is unknown or revoked; `reparto key create` makes a new one")
 	}
 	if err != nil {
 		return c, err

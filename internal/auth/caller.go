@@ -1,11 +1,12 @@
-// Package auth owns keys, their roles and the merchants that hold them. Only a
-// key's hash is stored.
+// Package auth owns keys, their roles, and the staff and merchants that hold them.
+// A session is a key too. Only the hash of a key or a password is stored.
 package auth
 
 import (
 	"cmp"
 	"slices"
 
+	"reparto/internal/clock"
 	"reparto/internal/fault"
 	"reparto/internal/ids"
 )
@@ -29,6 +30,9 @@ type Caller struct {
 	Role     Role
 	Merchant ids.Merchant
 	Driver   ids.Driver
+	Member   MemberID // if the key is a session
+
+	until clock.Time // when a session ends
 }
 
 // Staff reports whether the caller runs the company, and so sees every record.
@@ -36,7 +40,7 @@ func (c Caller) Staff() bool { return c.Role == Admin || c.Role == Dispatcher }
 
 // Owner names who is behind the key. It stays the same when a phone or a merchant's key is replaced.
 func (c Caller) Owner() string {
-	return cmp.Or(string(c.Driver), string(c.Merchant), string(c.Key), "system")
+	return cmp.Or(string(c.Driver), string(c.Merchant), string(c.Member), string(c.Key), "system")
 }
 
 // Require fails unless the caller has one of the roles.

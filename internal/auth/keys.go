@@ -26,12 +26,15 @@ type Key struct {
 	CreatedAt clock.Time   `json:"created_at"`
 	RevokedAt clock.Time   `json:"revoked_at,omitempty"`
 	Secret    string       `json:"key,omitempty" doc:"Shown only when the key is created"`
+
+	member    MemberID
+	expiresAt clock.Time
 }
 
-const keyColumns = `id, role, name, merchant_id, driver_id, created_at, revoked_at`
+const keyColumns = `id, role, name, merchant_id, driver_id, created_at, revoked_at, member_id, expires_at`
 
 func (k *Key) fields() []any {
-	return []any{&k.ID, &k.Role, &k.Name, db.Null(&k.Merchant), db.Null(&k.Driver), &k.CreatedAt, &k.RevokedAt}
+	return []any{&k.ID, &k.Role, &k.Name, db.Null(&k.Merchant), db.Null(&k.Driver), &k.CreatedAt, &k.RevokedAt, db.Null(&k.member), &k.expiresAt}
 }
 
 // NewKey asks for a key. Drivers get theirs with their record, or by enrolling a phone.
@@ -100,14 +103,14 @@ func (k *Keys) Replace(tx *db.Tx, id KeyID) (string, error) {
 	return secret, k.revoked(tx)
 }
 
-// List returns the keys that are not drivers', oldest first.
+// List returns the keys that are neither drivers' nor sessions, oldest first.
 func (k *Keys) List(ctx context.Context, r page.Request) (page.Of[Key], error) {
 	after, err := page.After[KeyID](r)
 	if err != nil {
 		return page.Of[Key]{}, err
 	}
 	keys, err := db.All(k.db.Reader(ctx), (*Key).fields,
-		`SELECT `+keyColumns+` FROM keys WHERE driver_id IS NULL AND id > $1 ORDER BY id LIMIT $2`, after, r.Limit+1)
+		`SELECT `+keyColumns+` FROM keys WHERE driver_id IS NULL AND member_id IS NULL AND id > $1 ORDER BY id LIMIT $2`, after, r.Limit+1)
 	if err != nil {
 		return page.Of[Key]{}, err
 	}

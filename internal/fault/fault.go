@@ -18,6 +18,7 @@ const (
 	KindNotFound        Kind = "not_found"
 	KindConflict        Kind = "conflict"
 	KindTooLarge        Kind = "too_large"
+	KindThrottled       Kind = "too_many_requests"
 	KindUnavailable     Kind = "unavailable"
 	KindNoRoom          Kind = "insufficient_storage"
 )
@@ -38,7 +39,9 @@ func (e *Error) Error() string {
 }
 
 // Final reports whether sending the same request again is pointless.
-func (e *Error) Final() bool { return e.Kind != KindUnavailable && e.Kind != KindNoRoom }
+func (e *Error) Final() bool {
+	return e.Kind != KindUnavailable && e.Kind != KindNoRoom && e.Kind != KindThrottled
+}
 
 // As returns the fault in err's chain, or nil.
 func As(err error) *Error {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -22,20 +23,25 @@ import (
 
 // Settings is every setting. Only those that were changed are stored.
 type Settings struct {
-	OfferTTL       clock.Seconds `json:"offer_ttl_s" required:"false" minimum:"1" maximum:"86400" doc:"The lease: how long a driver has to answer"`
-	OfferLead      clock.Seconds `json:"offer_lead_s" required:"false" minimum:"0" maximum:"86400" doc:"How long before it is ready an order is first offered"`
-	OfferPause     clock.Seconds `json:"offer_pause_s" required:"false" minimum:"1" maximum:"86400" doc:"The wait before an order that every candidate refused goes round again"`
-	OfferRadius    float64       `json:"offer_radius_m" required:"false" minimum:"1" maximum:"20100000" doc:"A driver farther than this from the pickup is no candidate"`
-	PickupTime     clock.Seconds `json:"pickup_time_s" required:"false" minimum:"0" maximum:"7200" doc:"How long a driver spends at a pickup, for ETAs"`
-	DropoffTime    clock.Seconds `json:"dropoff_time_s" required:"false" minimum:"0" maximum:"7200" doc:"How long a driver spends at a drop-off, for ETAs"`
-	PositionMaxAge clock.Seconds `json:"position_max_age_s" required:"false" minimum:"1" maximum:"86400" doc:"A driver silent for longer is no candidate"`
-	ShiftMax       clock.Seconds `json:"shift_max_s" required:"false" minimum:"1" maximum:"604800" doc:"A shift with no planned end closes itself after this, flagged"`
-	PositionDays   int           `json:"position_retention_days" required:"false" minimum:"1" maximum:"3650" doc:"Fixes older than this are deleted"`
-	PhotoDays      int           `json:"photo_retention_days" required:"false" minimum:"0" maximum:"36500" doc:"The files of photos older than this are deleted, and their records stay; 0 keeps them for ever"`
-	Depot          *place.Place  `json:"depot,omitempty" doc:"Where parcels are handed in; null removes it"`
-	Timezone       string        `json:"timezone" required:"false" maxLength:"64" doc:"An IANA name; sets the working day"`
-	Country        string        `json:"country" required:"false" minLength:"2" maxLength:"2" doc:"ISO 3166 code"`
-	Currency       string        `json:"currency" required:"false" minLength:"3" maxLength:"3" doc:"ISO 4217 code"`
+	Name            string        `json:"company_name" required:"false" maxLength:"200" doc:"Shown to staff, drivers and recipients"`
+	OfferTTL        clock.Seconds `json:"offer_ttl_s" required:"false" minimum:"1" maximum:"86400" doc:"The lease: how long a driver has to answer"`
+	OfferLead       clock.Seconds `json:"offer_lead_s" required:"false" minimum:"0" maximum:"86400" doc:"How long before it is ready an order is first offered"`
+	OfferPause      clock.Seconds `json:"offer_pause_s" required:"false" minimum:"1" maximum:"86400" doc:"The wait before an order that every candidate refused goes round again"`
+	OfferRadius     float64       `json:"offer_radius_m" required:"false" minimum:"1" maximum:"20100000" doc:"A driver farther than this from the pickup is no candidate"`
+	PickupTime      clock.Seconds `json:"pickup_time_s" required:"false" minimum:"0" maximum:"7200" doc:"How long a driver spends at a pickup, for ETAs"`
+	DropoffTime     clock.Seconds `json:"dropoff_time_s" required:"false" minimum:"0" maximum:"7200" doc:"How long a driver spends at a drop-off, for ETAs"`
+	PositionMaxAge  clock.Seconds `json:"position_max_age_s" required:"false" minimum:"1" maximum:"86400" doc:"A driver silent for longer is no candidate"`
+	ShiftMax        clock.Seconds `json:"shift_max_s" required:"false" minimum:"1" maximum:"604800" doc:"A shift with no planned end closes itself after this, flagged"`
+	PositionDays    int           `json:"position_retention_days" required:"false" minimum:"1" maximum:"3650" doc:"Fixes older than this are deleted"`
+	PhotoDays       int           `json:"photo_retention_days" required:"false" minimum:"0" maximum:"36500" doc:"The files of photos older than this are deleted, and their records stay; 0 keeps them for ever"`
+	PhotoExpected   bool          `json:"photo_expected" required:"false" doc:"Drivers are asked for a photo at the door, and the board shows a delivery without one"`
+	TrackingTTL     clock.Seconds `json:"tracking_ttl_s" required:"false" minimum:"60" maximum:"31536000" doc:"How long a recipient's link lasts after the order ends"`
+	TileURL         string        `json:"tile_url" required:"false" maxLength:"500" doc:"Raster tiles for the console, with {z}, {x} and {y}, in place of the imported map's"`
+	TileAttribution string        `json:"tile_attribution" required:"false" maxLength:"200" doc:"The credit that those tiles need, as plain text"`
+	Depot           *place.Place  `json:"depot,omitempty" doc:"Where parcels are handed in; null removes it"`
+	Timezone        string        `json:"timezone" required:"false" maxLength:"64" doc:"An IANA name; sets the working day"`
+	Country         string        `json:"country" required:"false" minLength:"2" maxLength:"2" doc:"ISO 3166 code"`
+	Currency        string        `json:"currency" required:"false" minLength:"3" maxLength:"3" doc:"ISO 4217 code"`
 
 	location *time.Location
 }
@@ -43,13 +49,24 @@ type Settings struct {
 func defaults() Settings {
 	return Settings{
 		OfferTTL: 30, OfferLead: 600, OfferPause: 30, OfferRadius: 25000, PickupTime: 120, DropoffTime: 120,
-		PositionMaxAge: 120, ShiftMax: 50400, PositionDays: 60,
+		PositionMaxAge: 120, ShiftMax: 50400, PositionDays: 60, PhotoExpected: true, TrackingTTL: 172800,
 		Timezone: "Europe/Madrid", Country: "ES", Currency: "EUR",
 	}
 }
 
 // Location is the company's time zone.
 func (s *Settings) Location() *time.Location { return s.location }
+
+// tileURL allows nothing in its origin that could end a header's value.
+var tileURL = regexp.MustCompile(`^(https?://[A-Za-z0-9.-]+(:[0-9]+)?)/\S*$`)
+
+// TileOrigin is the scheme and host of the tile URL, or empty.
+func (s *Settings) TileOrigin() string {
+	if match := tileURL.FindStringSubmatch(s.TileURL); match != nil {
+		return match[1]
+	}
+	return ""
+}
 
 // Day returns the bounds of the company's working day that holds t.
 func (s *Settings) Day(t clock.Time) (first, last clock.Time) {
@@ -88,6 +105,9 @@ func (c Changes) settings() (*Settings, error) {
 	}
 	if _, err := currency.ParseISO(s.Currency); err != nil {
 		return nil, fault.Invalid("currency", "give a three-letter currency code, such as EUR")
+	}
+	if u := s.TileURL; u != "" && (s.TileOrigin() == "" || !strings.Contains(u, "{z}") || !strings.Contains(u, "{x}") || !strings.Contains(u, "{y}")) {
+		return nil, fault.Invalid("tile_url", "give a URL such as https://tiles.example.com/{z}/{x}/{y}.png")
 	}
 	s.Country, s.Currency = strings.ToUpper(s.Country), strings.ToUpper(s.Currency)
 	if s.Depot != nil {

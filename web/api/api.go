@@ -84,6 +84,7 @@ func Mount(e *echo.Echo, services Services) {
 		DefaultFormat: "application/json",
 	})}
 	a.company()
+	a.staff()
 	a.drivers()
 	a.positions()
 	a.trackers()

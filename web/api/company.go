@@ -4,11 +4,45 @@ import (
 	"context"
 	"net/http"
 
+	"reparto/geo/atlas"
 	"reparto/internal/auth"
+	"reparto/internal/clock"
+	"reparto/internal/place"
 	"reparto/internal/settings"
 )
 
+// Company is what an app needs of the settings. Only staff get the last group.
+type Company struct {
+	Name     string `json:"name"`
+	Timezone string `json:"timezone"`
+	Country  string `json:"country"`
+	Currency string `json:"currency"`
+
+	PhotoExpected bool `json:"photo_expected" doc:"Whether a delivery should come with a photo"`
+	PositionDays  int  `json:"position_retention_days" doc:"How long fixes are kept"`
+
+	Depot           *place.Place  `json:"depot,omitempty"`
+	PositionMaxAge  clock.Seconds `json:"position_max_age_s,omitempty"`
+	TileURL         string        `json:"tile_url,omitempty"`
+	TileAttribution string        `json:"tile_attribution,omitempty"`
+	Map             *atlas.Info   `json:"map,omitempty"`
+}
+
+// CompanyFor returns what a caller may know of the company.
+func (s Services) CompanyFor(caller auth.Caller) Company {
+	set := s.Settings.Get()
+	c := Company{Name: set.Name, Timezone: set.Timezone, Country: set.Country, Currency: set.Currency, PhotoExpected: set.PhotoExpected, PositionDays: set.PositionDays}
+	if caller.Staff() {
+		c.Depot, c.PositionMaxAge, c.TileURL, c.TileAttribution, c.Map = set.Depot, set.PositionMaxAge, set.TileURL, set.TileAttribution, &s.Atlas.Map().Info
+	}
+	return c
+}
+
 func (a *api) company() {
+	handle(a, route{http.MethodGet, "/v1/company", "get-company", "Read the company's name, time zone and currency", partiesToAnOrder, 0},
+		func(_ context.Context, caller auth.Caller, _ *struct{}) (Company, error) {
+			return a.CompanyFor(caller), nil
+		})
 	handle(a, route{http.MethodGet, "/v1/settings", "get-settings", "Read the settings", admins, 0},
 		func(context.Context, auth.Caller, *struct{}) (*settings.Settings, error) {
 			return a.Settings.Get(), nil

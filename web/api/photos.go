@@ -74,7 +74,7 @@ func (a *api) serveImage(c echo.Context, caller auth.Caller, size photos.Size) e
 	defer image.Close()
 	c.Response().Header().Set("Content-Type", "image/jpeg")
 	c.Response().Header().Set("Cache-Control", "private, max-age=86400, immutable")
-	c.Response().Header().Set("Vary", "Authorization")
+	c.Response().Header().Set("Vary", "Authorization, Cookie")
 	http.ServeContent(c.Response(), c.Request(), "", time.Time{}, image)
 	return nil
 }

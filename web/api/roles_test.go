@@ -38,6 +38,11 @@ const (
 var permitted = map[string]string{
 	"GET /healthz": anyone, "GET /openapi.json": anyone, "POST /v1/enrol": anyone,
 
+	"GET /": anyone, "GET /static/*": anyone, "GET /console": anyone, "GET /console/*": anyone,
+	"POST /v1/setup": anyone, "POST /v1/password": anyone, "POST /v1/sessions": anyone,
+	"GET /v1/sessions": staff, "DELETE /v1/sessions/:id": staff, "PUT /v1/password": staff, "GET /v1/company": parties,
+	"GET /v1/staff": "admin", "POST /v1/staff": "admin", "PATCH /v1/staff/:id": "admin", "POST /v1/staff/:id/link": "admin",
+
 	"GET /v1/settings": "admin", "PATCH /v1/settings": "admin",
 	"GET /v1/keys": "admin", "POST /v1/keys": "admin", "DELETE /v1/keys/:id": "admin",
 

@@ -64,6 +64,8 @@ type request struct {
 	caller auth.Caller
 }
 
+func echoOf(ctx context.Context) echo.Context { return ctx.Value(requestKey{}).(request).echo }
+
 // handle adds a route whose input huma validates against its types.
 func handle[In, Out any](a *api, r route, fn func(context.Context, auth.Caller, *In) (Out, error)) {
 	op := a.operation(r, func(ctx huma.Context, c echo.Context, caller auth.Caller, next func(huma.Context)) error {
@@ -144,14 +146,14 @@ func (a *api) admit(c echo.Context, roles []auth.Role) (caller auth.Caller, err 
 	return caller, checkURL(c)
 }
 
-// secretOf also looks among a WebSocket's subprotocols, since a browser can set no other header on one.
+// secretOf also looks among a WebSocket's subprotocols, since a browser can set no other header on one, and at the session's cookie.
 func secretOf(r *http.Request) string {
 	if scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		return strings.TrimSpace(secret)
 	}
 	_, secret, _ := strings.Cut(r.Header.Get("Sec-WebSocket-Protocol"), "bearer.")
 	secret, _, _ = strings.Cut(secret, ",")
-	return secret
+	return cmp.Or(secret, SessionOf(r))
 }
 
 // keyed marks ctx with the request's idempotency key, if it has one. The input

@@ -26,7 +26,7 @@ func (a *api) streamView(ctx context.Context, caller auth.Caller, bounds *fleet.
 	if bounds.North < bounds.South {
 		return nil, fault.Invalid("north", "it is south of south")
 	}
-	c := ctx.Value(requestKey{}).(request).echo
+	c := echoOf(ctx)
 	open, done, err := a.Streams.open(caller.Owner(), viewsPerKey)
 	if err != nil {
 		return nil, err

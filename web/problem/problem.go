@@ -71,6 +71,8 @@ func status(kind fault.Kind) int {
 		return http.StatusConflict
 	case fault.KindTooLarge:
 		return http.StatusRequestEntityTooLarge
+	case fault.KindThrottled:
+		return http.StatusTooManyRequests
 	case fault.KindUnavailable:
 		return http.StatusServiceUnavailable
 	case fault.KindNoRoom:
@@ -119,6 +121,8 @@ func Prepare(c echo.Context, log *slog.Logger, err error) *Problem {
 	switch {
 	case p.Status == http.StatusUnauthorized:
 		c.Response().Header().Set("WWW-Authenticate", "Bearer")
+	case p.Status == http.StatusTooManyRequests:
+		c.Response().Header().Set("Retry-After", "60")
 	case p.Status >= http.StatusInternalServerError:
 		wait := "1"
 		if p.Status == http.StatusInsufficientStorage {

@@ -46,8 +46,8 @@ func (b Binary) With(env ...string) Binary {
 	return b
 }
 
-// environment leaves out the caller's REPARTO_ variables, which may name a real database.
-func (b Binary) environment() []string {
+// Environment leaves out the caller's REPARTO_ variables, which may name a real database.
+func (b Binary) Environment() []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "REPARTO_") })
 	return append(inherited, b.env...)
 }

@@ -26,7 +26,7 @@ type Process struct {
 // Start runs a command in the background. It is killed when ctx ends.
 func (b Binary) Start(ctx context.Context, args ...string) (*Process, error) {
 	p := &Process{cmd: exec.CommandContext(ctx, b.Path, args...), exited: make(chan struct{})}
-	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = b.environment(), &p.stdout, &p.stderr
+	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = b.Environment(), &p.stdout, &p.stderr
 	if err := p.cmd.Start(); err != nil {
 		return nil, fmt.Errorf("start reparto: %w", err)
 	}

@@ -19,7 +19,7 @@ import (
 )
 
 func main() {
-	required := flag.Bool("strict", false, "fail if Postgres or SeaweedFS is not installed")
+	required := flag.Bool("strict", false, "fail if Postgres, SeaweedFS or Chromium is not installed")
 	flag.Parse()
 	if err := run(*required, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "FAILED:", err)
@@ -30,6 +30,11 @@ func main() {
 func run(required bool, args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	if _, err := testkit.Browser(); err != nil && required {
+		return err
+	} else if err != nil {
+		defer fmt.Printf("The pages were not tested in a browser: %v.\n", err)
+	}
 	store, err := seaweed.Start(ctx)
 	if errors.Is(err, seaweed.ErrNotInstalled) && !required {
 		defer fmt.Printf("Photos were tested in a folder, and not in S3: %v.\n", err)

@@ -1,0 +1,61 @@
+// The shapes of the API, as far as the pages read them. /openapi.json has the whole of each.
+
+/** @typedef {string} Time RFC 3339. */
+/** @typedef {{lat: number, lon: number}} Point */
+/** @typedef {'foot'|'bicycle'|'moped'|'car'|'van'} Vehicle */
+/** @typedef {'pending'|'offered'|'accepted'|'picked_up'|'delivered'|'failed'|'returned'|'cancelled'} State */
+/** @typedef {{lat?: number, lon?: number, address?: string, located_by?: string, name?: string, phone?: string, notes?: string, after?: Time, before?: Time}} Place */
+/** @typedef {Place & {order_id: string, kind: 'pickup'|'dropoff'}} Stop */
+/** @typedef {{earliest: Time, expected: Time, latest: Time, source: 'roads'|'straight_line'}} Arrival */
+/** @typedef {{id: string, order_id: string, state: 'pending'|'ready'|'failed'|'expired', received_at: Time, processed_at?: Time, taken_at?: Time, cause?: string, sha256: string}} Photo */
+/** @typedef {Point & {recorded_at: Time, heading?: number, speed_mps?: number, accuracy_m?: number}} Position */
+
+/**
+ * @typedef {object} Order
+ * @property {string} id
+ * @property {string} reference
+ * @property {State} state
+ * @property {number} version
+ * @property {'auto'|'manual'} dispatch
+ * @property {string} [driver_id]
+ * @property {'sender'|'driver'|'depot'|'recipient'} custody
+ * @property {Place} pickup
+ * @property {Place} dropoff
+ * @property {Place} [handed_in_at]
+ * @property {number} parcels
+ * @property {number} attempts
+ * @property {number} cash_due
+ * @property {number} [cash_collected]
+ * @property {string} [receiver_name]
+ * @property {string[]} attention
+ * @property {{pickup?: Arrival, dropoff?: Arrival}} [eta]
+ * @property {Photo[]} photos
+ * @property {string} [tracking_url]
+ * @property {Time} created_at
+ * @property {Time} updated_at
+ */
+
+/** @typedef {{id: string, version: number, state: string, driver_id: string, order_ids: string[], stops: Stop[], created_at: Time, expires_at: Time}} Offer */
+/** @typedef {{seq: number, type: string, at: Time, occurred_at: Time, actor?: string, actor_name?: string, driver_id?: string, data?: Record<string, any>}} OrderEvent */
+/** @typedef {{id: string, name: string, vehicle: Vehicle, capacity: number, held: number, on_shift: boolean, created_at: Time, last_seen?: Time, position?: Position, token?: string}} Driver */
+/** @typedef {{server_time: Time, driver_id: string, on_shift: boolean, offers: Offer[], orders: Order[], stops: Stop[]}} Agenda */
+/** @typedef {{id: string, name: string, email: string, role: 'admin'|'dispatcher', disabled: boolean, invited: boolean, created_at: Time, link?: string}} Member */
+/** @typedef {{imported: boolean, id?: string, imported_at?: Time, bounds?: [number, number, number, number], centre?: Point, street_km?: Record<Vehicle, number>, addresses?: number}} MapInfo */
+/** @typedef {Point & {label: string, precision: 'house'|'street'|'area', sure: boolean}} Candidate */
+
+/**
+ * @typedef {object} Company
+ * @property {string} name
+ * @property {string} timezone
+ * @property {string} country
+ * @property {string} currency
+ * @property {boolean} photo_expected
+ * @property {number} position_retention_days
+ * @property {Place} [depot]
+ * @property {number} [position_max_age_s]
+ * @property {string} [tile_url]
+ * @property {string} [tile_attribution]
+ * @property {MapInfo} [map]
+ */
+
+export {};

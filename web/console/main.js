@@ -1,0 +1,82 @@
+// The console's frame, and which page each path shows.
+import { session } from "../assets/api.js";
+import { h } from "../assets/dom.js";
+import { icon } from "../assets/icons.js";
+import { words } from "../assets/language.js";
+import { empty, load } from "../assets/ui.js";
+import { company, isAdmin, member } from "./context.js";
+import { page } from "./router.js";
+
+const t = words({
+  board: ["Board", "Tablero", "Điều phối"],
+  orders: ["Orders", "Pedidos", "Đơn hàng"],
+  drivers: ["Drivers", "Equipo", "Tài xế"],
+  photos: ["Photos", "Fotos", "Ảnh"],
+  settings: ["Settings", "Ajustes", "Cài đặt"],
+  docs: ["API", "API", "API"],
+  account: ["Account", "Cuenta", "Tài khoản"],
+  sections: ["Sections", "Secciones", "Các mục"],
+  skip: ["Skip to the content", "Saltar al contenido", "Chuyển đến nội dung"],
+  missing: ["There is no such page", "Esta página no existe", "Không có trang này"],
+});
+
+/** @typedef {() => Promise<{default: (visit: import("./router.js").Visit) => Promise<import("../assets/dom.js").Child>}>} Page */
+
+/** @type {Record<string, Page | undefined>} By the path after /console/, where * is an id. */
+const PAGES = {
+  "": () => import("./board/board.js"),
+  orders: () => import("./orders/list.js"),
+  "orders/*": () => import("./orders/order.js"),
+  drivers: () => import("./office/drivers.js"),
+  "drivers/*": () => import("./office/driver.js"),
+  photos: () => import("./office/photos.js"),
+  settings: () => import("./office/settings.js"),
+  "settings/*": () => import("./office/settings.js"),
+  docs: () => import("./office/docs.js"),
+  account: () => import("./office/account.js"),
+};
+
+/** @type {[path: string, label: string, icon: import("../assets/icons.js").IconName][]} */
+const SECTIONS = [
+  ["", t.board, "board"],
+  ["orders", t.orders, "box"],
+  ["drivers", t.drivers, "people"],
+  ["photos", t.photos, "camera"],
+  ["settings", t.settings, "settings"],
+  ["docs", t.docs, "book"],
+  ["account", t.account, "person"],
+];
+
+const address = () => location.pathname.split("/").slice(2);
+
+function showConsole() {
+  const links = SECTIONS.filter(([path]) => isAdmin || path !== "settings").map(([path, label, name]) =>
+    h("a", { href: `/console/${path}`, "data-section": path }, icon(name), h("span", null, label)),
+  );
+  const logo = h("img", { src: new URL("../assets/logo.svg", import.meta.url), alt: "Reparto", width: 32, height: 32 });
+  let main = h("main");
+  let leaving = new AbortController();
+  document.body.append(h("div", { class: "frame" }, h("button", { class: "skip button", onclick: () => main.focus() }, t.skip), h("nav", { "aria-label": t.sections }, logo, links), main));
+
+  const visit = async () => {
+    const [section = "", id = ""] = address();
+    const found = PAGES[id ? `${section}/*` : section];
+    leaving.abort();
+    const { signal } = (leaving = new AbortController());
+    for (const open of document.querySelectorAll("dialog")) open.close();
+    for (const link of links) link.ariaCurrent = link.dataset.section === section ? "page" : null;
+    // A page that is slow to load then fills an element that is no longer shown.
+    const fresh = h("main", { tabindex: -1 });
+    main.replaceWith(fresh);
+    main = fresh;
+    await load(fresh, async () => (found ? (await found()).default({ id, query: new URLSearchParams(location.search), signal }) : page(t.missing, null, empty("search", t.missing))));
+    if (!signal.aborted) document.title = `${fresh.querySelector("h1")?.textContent ?? ""} · ${company.name || "Reparto"}`;
+  };
+  addEventListener("pagechange", () => visit().then(() => document.activeElement === document.body && main.focus()));
+  session.addEventListener("signedout", () => location.reload());
+  return visit();
+}
+
+const [first] = address();
+if (member && !["setup", "password", "sign-in"].includes(first)) await showConsole();
+else (await import("./entry/entry.js")).default(first);
