@@ -82,8 +82,7 @@ func readExtract(c commission, progress func(Progress)) (*extract.Extract, error
 
 func write(x *extract.Extract, w *mapfile.Writer, progress func(Progress)) error {
 	var mu sync.Mutex
-	vehicles := geo.Vehicles()
-	steps, done := len(vehicles)+2, 0
+	steps, done := len(geo.Vehicles())+2, 0 //nolint:staticcheck // only the array's length is wanted
 	step := func() {
 		mu.Lock()
 		defer mu.Unlock()

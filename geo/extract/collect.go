@@ -107,6 +107,9 @@ func (c *collector) checkSize() error {
 }
 
 func (c *collector) keep(tags Tags) (wanted Tags) {
+	for i := range tags {
+		tags[i].Key = strings.ToLower(tags[i].Key)
+	}
 	tags = slices.DeleteFunc(tags, func(tag Tag) bool { return !kept(tag.Key) })
 	if len(tags) == 0 {
 		return nil
@@ -114,6 +117,9 @@ func (c *collector) keep(tags Tags) (wanted Tags) {
 	c.references += len(tags)
 	wanted = make(Tags, len(tags))
 	for i, tag := range tags {
+		if !asWritten(tag.Key) {
+			tag.Value = strings.ToLower(tag.Value)
+		}
 		wanted[i] = Tag{c.word(tag.Key), c.word(tag.Value)}
 	}
 	return wanted

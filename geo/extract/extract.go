@@ -95,3 +95,9 @@ func kept(key string) bool {
 		return false
 	}
 }
+
+// asWritten reports whether the letter case of a key's value matters. Elsewhere, Yes is a slip for yes.
+func asWritten(key string) bool {
+	stem, _, _ := strings.Cut(key, ":")
+	return strings.HasSuffix(stem, "name") || stem == "addr" || stem == "ref" || stem == "postal_code" || stem == "type"
+}

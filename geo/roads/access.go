@@ -64,8 +64,8 @@ func (p *profile) fits(tags extract.Tags) bool {
 	within := func(key string, size float64) bool {
 		text := tags.Get(key)
 		limit := leadingNumber(text)
-		if strings.Contains(text, "'") {
-			limit *= 0.3048
+		if _, inches, imperial := strings.Cut(strings.Replace(text, "ft", "'", 1), "'"); imperial {
+			limit = limit*0.3048 + leadingNumber(strings.TrimSpace(inches))*0.0254
 		}
 		return limit == 0 || size <= limit
 	}

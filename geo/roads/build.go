@@ -107,8 +107,8 @@ type draft struct {
 	rank    uint8
 }
 
-// longestLane keeps a search's sums and buckets small whatever a file holds.
-const longestLane = 6 * 3600 * ticksPerSecond
+// longestLane keeps a lane well inside a search's horizon whatever a file holds.
+const longestLane = 48 * 3600 * ticksPerSecond
 
 // split cuts the streets that the vehicle may use wherever two of them meet.
 func (b *builder) split(streets []street) {

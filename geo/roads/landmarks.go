@@ -56,7 +56,8 @@ func (g *graph) survey(main []lane) {
 		landmark := g.outermost(main, 2*math.Pi*float64(i)/landmarkCount)
 		columns[i], columns[landmarkCount+i] = g.timesOf(&g.forward, landmark), g.timesOf(&g.backward, landmark)
 		for _, l := range main {
-			if columns[landmarkCount+i][l] += g.forward.lanes[l].ticks; columns[i][l] == unreached {
+			columns[landmarkCount+i][l] = min(columns[landmarkCount+i][l]+g.forward.lanes[l].ticks, horizon)
+			if len(g.backward.of(l)) == 0 {
 				columns[i][l] = 0 // a lane that a trip can only start on
 			}
 			longest = max(longest, columns[i][l], columns[landmarkCount+i][l])
@@ -91,7 +92,7 @@ func (g *graph) timesOf(links *links, from lane) []ticks {
 	s.run(&end{footholds: []foothold{{from, 1}}}, nil)
 	times := make([]ticks, len(s.labels))
 	for l := range times {
-		times[l] = s.labels[l].ticks
+		times[l] = min(s.labels[l].ticks, horizon)
 	}
 	return times
 }

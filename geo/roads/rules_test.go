@@ -80,6 +80,10 @@ func TestEachVehicleUsesOnlyTheWaysThatItMay(t *testing.T) {
 		{street + "|motor_vehicle=destination", "", unpowered, unpowered},
 		{street + "|maxheight=2.1", "", "foot bicycle moped car", "foot bicycle moped car"},
 		{street + "|maxweight=2,5 t", "", "foot bicycle moped car", "foot bicycle moped car"},
+		{street + "|maxheight=7 ft", "", "foot bicycle moped car", "foot bicycle moped car"},
+		{street + "|maxheight=8'6\"", "", all, all},
+		{"Highway=Residential|oneway=Yes", "", all, "foot"},
+		{street, "barrier=Gate|access=PRIVATE", "", ""},
 		{street, "barrier=bollard", unpowered, unpowered},
 		{street, "barrier=bollard|motor_vehicle=yes", all, all},
 		{street, "barrier=gate", all, all},
@@ -250,4 +254,19 @@ func TestStraightLineStandsInAndSaysSo(t *testing.T) {
 	_, line := none.Path(geo.Car, from, off)
 	assert.Equal(t, []geo.Point{from, off}, line)
 	assert.Less(t, none.Route(geo.Car, from, off).Seconds, none.Route(geo.Bicycle, from, off).Seconds)
+}
+
+func TestAbsurdlyLongStreetsAreTimedOrLeftToTheStraightLine(t *testing.T) {
+	var m sketch.Map
+	corner := func(i int) geo.Point { return at(float64(i%2)*100_000, float64(i)*100) }
+	for i := range 200 {
+		m.Way(street, corner(i), corner(i+1))
+	}
+	n := build(t, &m)
+	for _, from := range []int{0, 100, 197} {
+		trip := n.Route(geo.Foot, corner(from), corner(from+3))
+		assert.InEpsilon(t, 300/4.8*3600, trip.Seconds, 0.001)
+		assert.Equal(t, trip, n.ToOne(geo.Foot, []geo.Point{corner(from)}, corner(from+3))[0])
+	}
+	assert.Equal(t, roads.StraightLine, n.Route(geo.Foot, corner(0), corner(200)).Source)
 }

@@ -12,6 +12,8 @@ const (
 	// The queue sorts by time only this coarsely. A lane that is reached sooner
 	// within its bucket is visited again, so the answer is still exact.
 	bucketBits = 3
+	// horizon is about 39 days. A search goes no further, so that its buckets stay small and its sums cannot overflow.
+	horizon ticks = 1 << 25
 )
 
 // search is Dijkstra's algorithm over lanes, or A* once it is aimed. It runs
@@ -90,14 +92,17 @@ func (s *search) leave(l, from lane, at ticks) {
 		if arrival >= s.labels[to].ticks {
 			continue
 		}
-		s.labels[to] = label{arrival, from}
 		bucket := int(arrival >> bucketBits)
 		if s.aimed {
 			bucket = max(s.bucket, int((arrival+s.g.landmarks.atLeast(to, &s.target))>>bucketBits))
 		}
 		if bucket >= len(s.buckets) {
+			if bucket >= int(horizon>>bucketBits) {
+				continue
+			}
 			s.buckets = slices.Grow(s.buckets, bucket+1-len(s.buckets))[:bucket+1]
 		}
+		s.labels[to] = label{arrival, from}
 		s.entries = append(s.entries, entry{to, arrival, s.buckets[bucket]})
 		s.buckets[bucket] = uint32(len(s.entries) - 1)
 	}
