@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/semaphore"
@@ -103,22 +102,30 @@ func (n *nominatim) ask(ctx context.Context, target string) (answers []answer, e
 		return nil, err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return nil, errors.New(response.Status)
+	body := json.NewDecoder(io.LimitReader(response.Body, maxAnswer))
+	switch response.StatusCode {
+	case http.StatusOK:
+		err = body.Decode(&answers)
+		return answers, err
+	case http.StatusBadRequest, http.StatusNotFound:
+		// Some providers say so of an address that they cannot read or find. It must not hold up the others.
+		var refusal struct{ Error any }
+		if body.Decode(&refusal) == nil && refusal.Error != nil {
+			return nil, nil
+		}
 	}
-	return answers, json.NewDecoder(io.LimitReader(response.Body, maxAnswer)).Decode(&answers)
+	return nil, errors.New(response.Status)
 }
 
-// candidates is sure of the first answer if it is a house with a number that was asked for, and no other house is elsewhere.
+// candidates is sure of the first answer if it is the house that was asked for, and no other house is elsewhere.
 func candidates(text string, answers []answer) (found []Candidate) {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	for _, a := range answers {
 		match := places.Match{Point: geo.Point{Lat: a.Lat, Lon: a.Lon}, Label: strings.ReplaceAll(a.Label, "\x00", ""), Precision: places.Area}
 		switch {
 		case !match.Valid():
 			continue
 		case a.Address.Number != "":
-			match.Precision, match.Sure = places.House, len(found) == 0 && slices.Contains(words, strings.ToLower(a.Address.Number))
+			match.Precision, match.Sure = places.House, len(found) == 0 && places.NamesHouse(text, a.Address.Street, a.Address.Number)
 			if len(found) > 0 && geo.Distance(found[0].Point, match.Point) > sameHouse {
 				found[0].Sure = false
 			}

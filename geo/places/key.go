@@ -73,6 +73,8 @@ func skipUnmarkedDoor(words []word, i int) int {
 	switch {
 	case i == len(words) || !words[i].digits || len(words[i].text) > 3:
 		return i
+	case i+1 < len(words) && words[i+1].digits && words[i+1].gap == dash: // Carrera 7A # 14-20
+		return i
 	case words[i-1].letter() && words[i].gap != comma && words[i].ordinal == "" && skipDetail(words, i) == i:
 		return i + 1
 	case len(words[i].text) == 1 && i+1 < len(words) && words[i+1].letter() && words[i+1].gap != comma:

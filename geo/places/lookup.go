@@ -154,11 +154,7 @@ func (x *Index) sightCore(seen []sighting, f form, typed name) []sighting {
 		return seen
 	}
 	s := sighting{form: f, typed: typed, identity: mapped.identity(), precise: typed.kind == mapped.kind && slices.Equal(typed.particles, mapped.particles)}
-	switch {
-	case typed.kind == mapped.kind:
-	case typed.kind == "" && !mapped.compound:
-	case mapped.kind == "" && isPlainType(typed.kind):
-	default:
+	if !mapped.allowsTypeOf(typed) {
 		s.note(otherStreet, costOfOtherType)
 	}
 	if typed.strained || !mapped.sharesParticles(typed) {

@@ -120,6 +120,11 @@ func (n name) identity() string {
 	return n.kind + ":" + strings.Join(n.particles, "") + n.core.text
 }
 
+// allowsTypeOf reports whether a typed name has n's type, or differs only as people do when they write it.
+func (n name) allowsTypeOf(typed name) bool {
+	return typed.kind == n.kind || (typed.kind == "" && !n.compound) || (n.kind == "" && isPlainType(typed.kind))
+}
+
 // sharesParticles is true unless each name has particles, and they are quite different.
 func (n name) sharesParticles(m name) bool {
 	for _, a := range n.particles {

@@ -43,9 +43,11 @@ func split(text string) []word {
 			words, letters, next = append(words, next), letters[:0], word{}
 		}
 	}
-	for _, r := range norm.NFD.String(text) {
+	text = norm.NFD.String(text)
+	for i, r := range text {
 		switch {
 		case unicode.In(r, unicode.Mn, unicode.Cf):
+		case r == '.' && next.digits && len(letters) < 3 && opensWithThreeDigits(text[i+1:]): // 1.578 is not house 1
 		case r == 'º' || r == 'ª' || r == '°':
 			finish()
 			if n := len(words); n > 0 && words[n-1].digits {
@@ -73,6 +75,10 @@ func split(text string) []word {
 	}
 	finish()
 	return tidy(words)
+}
+
+func opensWithThreeDigits(text string) bool {
+	return len(text)-len(strings.TrimLeft(text, "0123456789")) == 3
 }
 
 // raised completes an abbreviation that ends in a raised letter.
