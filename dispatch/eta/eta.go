@@ -88,11 +88,13 @@ func (e *Estimator) Forecast(v geo.Vehicle, from geo.Point, stops []Stop) []Arri
 		if trip.Source == roads.StraightLine {
 			a.Source = trip.Source
 		}
-		arrivals[i], from = a, stop.At
-		arrivals[i].Latest = max(a.Latest, a.Expected.Add(leastMargin))
+		arrivals[i], from = Arrival{writable(a.Earliest), writable(a.Expected), writable(max(a.Latest, a.Expected.Add(leastMargin))), a.Source}, stop.At
 	}
 	return arrivals
 }
+
+// writable keeps a wait until the end of the year 9999 from giving a time that no client can read.
+func writable(t clock.Time) clock.Time { return clock.Of(t.UTC()) }
 
 // Approaches returns the time that each of some drivers with one kind of vehicle would take to a point now.
 func (e *Estimator) Approaches(v geo.Vehicle, from []geo.Point, to geo.Point) []roads.Trip {
