@@ -1,0 +1,57 @@
+// Works out what the office has changed, so that nothing leaves or alters on the screen without a word.
+import { orderName } from "../assets/format.js";
+import { plan } from "./plan.js";
+import { keep, state } from "./state.js";
+
+/** @import { Agenda, Order, Place } from "../assets/types.js" */
+/** @import { News } from "./state.js" */
+
+const MOST_KEPT = 30;
+
+/** Orders of the offer that the driver has just tried to accept. Their arrival is no news. */
+export const expected = new Set();
+
+/** @param {News[]} news Each replaces any older one with its id. */
+export function tell(news) {
+  if (news.length) keep({ news: [...news, ...state.news.filter((old) => !news.some(({ id }) => id === old.id))].slice(0, MOST_KEPT) });
+}
+
+/** @param {string} id */
+export const dismiss = (id) => keep({ news: state.news.filter((news) => news.id !== id) });
+
+/** @param {Order} order */
+function contents({ pickup, dropoff, cash_due: cash, parcels }) {
+  const both = (/** @type {(keyof Place)[]} */ ...fields) => JSON.stringify(fields.map((field) => [pickup[field], dropoff[field]]));
+  return { address: both("address", "lat", "lon"), contact: both("name", "phone"), notes: both("notes"), window: both("after", "before"), cash, parcels };
+}
+
+/**
+ * @param {Agenda} before
+ * @param {Agenda} agenda
+ */
+export function newsBetween(before, agenda) {
+  const [was, is] = [plan(before), plan(agenda)];
+  /** @type {News[]} */
+  const news = [];
+  /** @type {(order: Order, kind: News["kind"], details?: string[]) => void} */
+  const add = (order, kind, details) => void news.push({ id: order.id, kind, name: orderName(order), details });
+
+  for (const old of was.orders.values()) {
+    const order = is.orders.get(old.id);
+    if (!order) {
+      add(old, old.custody === "driver" ? "taken" : "gone");
+      continue;
+    }
+    const earlier = Object.values(contents(old));
+    const edited = Object.entries(contents(order)).flatMap(([name, value], i) => (value === earlier[i] ? [] : name));
+    const unread = state.news.find(({ id, kind }) => id === order.id && kind === "edited")?.details ?? [];
+    if (order.state !== old.state) add(order, order.state === "failed" ? "recalled" : "corrected");
+    else if (edited.length) add(order, "edited", [...new Set([...unread, ...edited])]);
+  }
+  for (const order of is.orders.values()) {
+    const offered = expected.delete(order.id) || (document.hidden && was.offer?.order_ids.includes(order.id)); // or accepted in another tab
+    if (!was.orders.has(order.id) && !offered) add(order, "assigned");
+  }
+  if (was.onShift && !is.onShift) news.push({ id: "shift", kind: "shiftEnded" });
+  return news;
+}

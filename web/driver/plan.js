@@ -1,0 +1,63 @@
+// The agenda as it will be once the outbox has been sent.
+import { state } from "./state.js";
+
+/** @import { Agenda, Order } from "../assets/types.js" */
+/** @import { Item } from "./outbox.js" */
+
+/** @typedef {{id: string, kind: "pickup" | "dropoff" | "failed", order: Order}} Task A stop, or a failed order that is still the driver's. */
+
+/**
+ * Mirrors the server's transitions. An action that does not apply changes nothing, as the agenda may already show it.
+ * @param {Order} order
+ * @param {Item} item
+ * @returns {Order | undefined} Nothing once the order is no longer the driver's.
+ */
+function after(order, { action, body }) {
+  const failed = order.state === "failed";
+  const onBoard = order.custody === "driver";
+  switch (action) {
+    case "pickup":
+      return order.state === "accepted" ? { ...order, state: "picked_up", custody: "driver" } : order;
+    case "fail":
+      return { ...order, state: "failed" };
+    case "retry":
+      return !failed ? order : onBoard && !body.handed_in ? { ...order, state: "picked_up" } : undefined;
+    case "deliver":
+      return onBoard ? undefined : order;
+    case "return":
+      return failed ? undefined : order;
+    case "unassign":
+      return order.state === "accepted" ? undefined : order;
+    default:
+      return order;
+  }
+}
+
+/** @param {Agenda | null} [agenda] */
+export function plan(agenda = state.agenda) {
+  let { on_shift: onShift = false, offers = [], stops = [] } = agenda ?? {};
+  const orders = new Map(agenda?.orders.map((order) => [order.id, order]));
+  for (const item of state.outbox) {
+    if (item.action === "shift") onShift = item.body.on;
+    if (item.action === "decline") offers = offers.filter(({ id }) => id !== item.target);
+    const order = orders.get(item.target);
+    if (!order) continue;
+    const next = after(order, item);
+    if (next) orders.set(order.id, next);
+    else orders.delete(order.id);
+    if (order.state === "failed" && next?.state === "picked_up") stops = [...stops.filter((stop) => stop.order_id !== order.id), { order_id: order.id, kind: "dropoff" }];
+  }
+
+  /** @type {Task[]} */
+  const tasks = stops.flatMap(({ order_id: id, kind }) => {
+    const order = orders.get(id);
+    return order && (order.state === "accepted" || (order.state === "picked_up" && kind === "dropoff")) ? { id: `${kind} ${id}`, kind, order } : [];
+  });
+  for (const order of orders.values()) if (order.state === "failed") tasks.push({ id: `failed ${order.id}`, kind: "failed", order });
+  return { onShift, offer: onShift ? offers.at(0) : undefined, orders, tasks };
+}
+
+/** @param {Task} task */
+export function placeOf({ kind, order }) {
+  return kind === "dropoff" || order.custody === "driver" ? order.dropoff : (order.handed_in_at ?? order.pickup);
+}

@@ -1,0 +1,134 @@
+// The stops in driving order. One is open, and the buttons at the bottom act on that one.
+import { h } from "../../assets/dom.js";
+import { money, now, orderName, placeLine, range } from "../../assets/format.js";
+import { icon } from "../../assets/icons.js";
+import { fill, words } from "../../assets/language.js";
+import { badge, button } from "../../assets/ui.js";
+import { common } from "../../assets/vocabulary.js";
+import { report } from "../outbox.js";
+import { placeOf } from "../plan.js";
+import { state, update } from "../state.js";
+import { openDelivery } from "./deliver.js";
+import { openAfterFailure, openProblem } from "./fail.js";
+import { navigationLink } from "./navigate.js";
+import { fact, windowOf } from "./parts.js";
+
+/** @import { Task } from "../plan.js" */
+
+const t = words({
+  stops: ["{n} stop|{n} stops", "{n} parada|{n} paradas", "{n} điểm dừng"],
+  unfinished: ["Failed, and still yours", "Fallidos que aún son tuyos", "Chưa thành, vẫn là đơn của bạn"],
+  notDelivered: ["Not delivered", "No entregado", "Chưa giao được"],
+  notCollected: ["Not collected", "No recogido", "Chưa lấy được"],
+  arrive: ["Arriving {time}", "Llegada: {time}", "Dự kiến đến {time}"],
+  late: ["Late", "Con retraso", "Trễ"],
+  collect: ["Collect {amount}", "Cobrar {amount}", "Thu {amount}"],
+  for: ["For {name}", "Para {name}", "Giao cho {name}"],
+  noPin: ["No pin on the map. Go by the address.", "Sin punto en el mapa. Guíate por la dirección.", "Chưa có ghim trên bản đồ. Hãy đi theo địa chỉ."],
+  navigate: ["Navigate", "Navegar", "Chỉ đường"],
+  call: ["Call", "Llamar", "Gọi"],
+  pickUp: ["Picked up", "Recogido", "Đã lấy hàng"],
+  deliver: ["Deliver", "Entregar", "Giao hàng"],
+  problem: ["Problem", "Incidencia", "Sự cố"],
+  first: ["Go to its pickup first", "Ir antes a su recogida", "Đến điểm lấy hàng trước"],
+  afterAll: ["Deliver after all", "Entregar ahora", "Vẫn giao được"],
+  options: ["Options", "Opciones", "Tùy chọn"],
+});
+
+const ETA_GOOD_FOR_MS = 120_000;
+
+/** The task that the driver has opened out of turn. */
+let chosen = "";
+
+/** @param {Task[]} tasks */
+export function currentTask(tasks) {
+  const task = tasks.find(({ id }) => id === chosen);
+  if (!task) chosen = "";
+  return task ?? tasks.at(0);
+}
+
+/** @param {string} id */
+function choose(id) {
+  chosen = id;
+  update();
+  /** @type {HTMLElement | null} */ (document.querySelector(".current h3"))?.focus({ preventScroll: true });
+}
+
+/**
+ * An ETA is shown only while it can be believed: it is recent, and no stop has been done since.
+ * @param {Task} task
+ */
+function arrivalOf({ kind, order }) {
+  const fresh = now() - Date.parse(state.agenda?.server_time ?? "") < ETA_GOOD_FOR_MS && state.outbox.every(({ action }) => action === "photo");
+  return fresh && kind !== "failed" ? order.eta?.[kind] : undefined;
+}
+
+/** @param {Task} task */
+function caption(task) {
+  const { kind, order } = task;
+  const { before } = placeOf(task);
+  const late = kind !== "failed" && before && Date.parse(before) < Math.max(now(), Date.parse(arrivalOf(task)?.expected ?? "") || 0);
+  const label = kind !== "failed" ? common[kind] : order.custody === "driver" ? t.notDelivered : t.notCollected;
+  return h("span", { class: "caption" }, h("span", { class: "kind" }, label), h("span", { class: "clip" }, orderName(order)), late && badge(t.late, "bad"));
+}
+
+/** @type {(task: Task, i: number) => HTMLElement} */
+const step = ({ kind }, i) => h("span", { class: "step" }, kind === "failed" ? icon("alert") : i + 1);
+
+/** @type {(task: Task, i: number) => HTMLElement} */
+function opened(task, i) {
+  const { order, kind } = task;
+  const [place, arrival] = [placeOf(task), arrivalOf(task)];
+  const atDoor = place === order.dropoff;
+  return h("li", { class: `stop current card ${kind}` },
+    h("div", { class: "row" }, step(task, i), caption(task)),
+    h("div", null, h("h3", { tabindex: -1 }, placeLine(place)), place.name && h("p", { class: "who" }, place.name)),
+    place.notes && h("p", { class: "notes" }, place.notes),
+    h("ul", { class: "facts" },
+      atDoor && order.cash_due > 0 && fact("cash", fill(t.collect, { amount: money(order.cash_due) }), "cash"),
+      windowOf(place) && fact("clock", windowOf(place)),
+      arrival && fact("navigate", fill(t.arrive, { time: range(arrival) })),
+      fact("box", [fill(common.parcels, { n: order.parcels }), !atDoor && order.dropoff.name && ` · ${fill(t.for, { name: order.dropoff.name })}`]),
+      place.lat === undefined && fact("pin", t.noPin)),
+    h("div", { class: "links" },
+      h("a", { class: "button", href: navigationLink(place), target: "_blank", rel: "noreferrer" }, icon("navigate"), t.navigate),
+      place.phone && h("a", { class: "button", href: `tel:${place.phone.replace(/[^\d+]/g, "")}` }, icon("phone"), t.call)));
+}
+
+/** @type {(task: Task, i: number) => HTMLElement} */
+function folded(task, i) {
+  const { order, kind } = task;
+  const [place, arrival] = [placeOf(task), arrivalOf(task)];
+  const details = [windowOf(place) || (arrival && range(arrival)), kind === "dropoff" && order.cash_due > 0 && money(order.cash_due), place.name].filter(Boolean).join(" · ");
+  const text = h("span", { class: "grow" }, caption(task), h("strong", { class: "clip" }, placeLine(place)), details && h("span", { class: "hint clip" }, details));
+  return h("li", { class: `stop ${kind}` }, h("button", { type: "button", class: "card row", onclick: () => choose(task.id) }, step(task, i), text, icon("down")));
+}
+
+/**
+ * @param {Task[]} tasks
+ * @param {Task} current
+ */
+export function taskList(tasks, current) {
+  /** @type {(title: string, some: Task[]) => HTMLElement | false} */
+  const section = (title, some) =>
+    some.length > 0 && h("section", { class: "stops" }, h("h2", null, title), h("ol", null, some.map((task, i) => (task === current ? opened : folded)(task, i))));
+  const stops = tasks.filter(({ kind }) => kind !== "failed");
+  return [section(fill(t.stops, { n: stops.length }), stops), section(t.unfinished, tasks.slice(stops.length))];
+}
+
+/**
+ * @param {Task} task
+ * @param {Task[]} tasks
+ */
+export function taskActions({ kind, order }, tasks) {
+  const onBoard = order.custody === "driver";
+  const main = { kind: "primary main" };
+  if (kind === "failed") {
+    const options = button(t.options, () => openAfterFailure(order), onBoard ? {} : main);
+    return [options, onBoard && button(t.afterAll, () => openDelivery(order), main)];
+  }
+  const pickup = tasks.find((task) => task.order === order && task.kind === "pickup");
+  if (kind === "dropoff" && pickup) return button(t.first, () => choose(pickup.id), { kind: "main" });
+  const action = pickup ? button(t.pickUp, () => report(order, "pickup"), { ...main, icon: "box" }) : button(t.deliver, () => openDelivery(order), { ...main, icon: "check" });
+  return [button(t.problem, () => openProblem(order)), action];
+}
