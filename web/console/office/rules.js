@@ -26,6 +26,7 @@ const labels = words({
   shift_max_s: ["Longest shift", "Duración máxima del turno", "Ca dài nhất"],
   pickup_time_s: ["Time at a pickup", "Tiempo en la recogida", "Thời gian lấy hàng"],
   dropoff_time_s: ["Time at a drop-off", "Tiempo en la entrega", "Thời gian giao hàng"],
+  late_after_s: ["Running late after", "Se considera con retraso tras", "Tính là trễ sau"],
   position_retention_days: ["Keep positions for", "Guardar las posiciones", "Lưu vị trí trong"],
   photo_retention_days: ["Keep photos for", "Guardar las fotos", "Lưu ảnh trong"],
   tracking_ttl_s: ["The recipient's link lasts", "Duración del enlace del destinatario", "Thời hạn liên kết của người nhận"],
@@ -41,6 +42,7 @@ const hints = words({
   shift_max_s: ["A shift left open ends itself after this, and is flagged.", "Un turno que queda abierto se cierra solo y se marca para revisar.", "Ca quên kết thúc sẽ tự đóng sau thời gian này và được đánh dấu."],
   pickup_time_s: ["From arriving to leaving with the parcel.", "Desde que llega hasta que sale con el bulto.", "Từ lúc đến tới lúc rời đi cùng kiện hàng."],
   dropoff_time_s: ["From arriving to setting off again.", "Desde que llega hasta que vuelve a salir.", "Từ lúc đến tới lúc đi tiếp."],
+  late_after_s: ["From when an automatic order is ready, if it has no delivery window.", "Desde que un pedido automático está listo, si no tiene franja de entrega.", "Tính từ khi đơn tự động sẵn sàng, nếu đơn không có khung giờ giao."],
   position_retention_days: ["Older ones are deleted, and those days can no longer be replayed.", "Las más antiguas se borran y ya no se puede ver su recorrido.", "Vị trí cũ hơn sẽ bị xóa và không thể xem lại những ngày đó."],
   photo_retention_days: ["0 keeps them for ever. The record that a photo was taken always stays.", "Con 0 se guardan para siempre. Siempre queda constancia de que se hizo la foto.", "Đặt 0 để lưu mãi mãi. Bản ghi về việc đã chụp ảnh luôn được giữ."],
   tracking_ttl_s: ["Counted from when the order ends.", "Se cuenta desde que termina el pedido.", "Tính từ khi đơn kết thúc."],
@@ -58,7 +60,7 @@ const OFFERS = [
   setting("position_max_age_s", "minutes", [0.1, 1440]),
   setting("shift_max_s", "hours", [0.1, 168]),
 ];
-const ETAS = [setting("pickup_time_s", "minutes", [0, 120]), setting("dropoff_time_s", "minutes", [0, 120])];
+const ETAS = [setting("pickup_time_s", "minutes", [0, 120]), setting("dropoff_time_s", "minutes", [0, 120]), setting("late_after_s", "minutes", [1, 10080])];
 const PRIVACY = [
   setting("position_retention_days", "days", [1, 3650], true),
   setting("photo_retention_days", "days", [0, 36500], true),
