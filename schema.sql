@@ -16,6 +16,12 @@ CREATE TABLE counters (
     value BIGINT NOT NULL
 );
 
+-- The installation's own keys.
+CREATE TABLE secrets (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+);
+
 -- internal/settings ----------------------------------------------------------
 
 CREATE TABLE settings (
@@ -132,8 +138,10 @@ CREATE TABLE orders (
     refusals       TEXT NOT NULL, -- JSON
     ready_at       BIGINT NOT NULL,
     events         BIGINT NOT NULL, -- how many it has
+    photo_settled  BOOLEAN NOT NULL, -- it has a photo, or staff have said that it needs none
     created_at     BIGINT NOT NULL,
     updated_at     BIGINT NOT NULL,
+    ended_at       BIGINT NOT NULL,
     CHECK ((driver_id IS NULL) = (state IN ('pending', 'offered', 'cancelled')) OR state = 'returned')
 );
 CREATE INDEX orders_by_state ON orders (state, id);
@@ -143,6 +151,12 @@ CREATE INDEX orders_by_merchant ON orders (merchant_id, id) WHERE merchant_id IS
 CREATE INDEX orders_by_driver ON orders (driver_id, state) WHERE driver_id IS NOT NULL;
 CREATE INDEX orders_waiting ON orders (dispatch, state, ready_at) WHERE state = 'pending';
 CREATE INDEX orders_flagged ON orders (id) WHERE attention <> '[]';
+CREATE INDEX orders_by_end ON orders (ended_at) WHERE ended_at > 0;
+
+CREATE TABLE order_texts (
+    order_id TEXT PRIMARY KEY REFERENCES orders (id),
+    words    TEXT NOT NULL -- what it is searched by, without case or accents
+);
 
 CREATE TABLE offers (
     id         TEXT PRIMARY KEY,
@@ -191,6 +205,17 @@ CREATE TABLE trips (
     in_range   BOOLEAN NOT NULL
 );
 CREATE INDEX trips_by_end ON trips (ended_at);
+
+-- dispatch/notify ------------------------------------------------------------
+
+CREATE TABLE push_subscriptions (
+    key_id    TEXT PRIMARY KEY REFERENCES keys (id), -- the phone's token
+    driver_id TEXT NOT NULL REFERENCES drivers (id),
+    endpoint  TEXT NOT NULL,
+    p256dh    TEXT NOT NULL,
+    auth      TEXT NOT NULL
+);
+CREATE INDEX push_subscriptions_by_driver ON push_subscriptions (driver_id);
 
 -- geo/addresses --------------------------------------------------------------
 

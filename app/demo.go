@@ -7,8 +7,11 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"time"
 
+	"github.com/pkg/browser"
 	"github.com/urfave/cli/v3"
+	"golang.org/x/term"
 
 	"reparto/app/demo"
 	"reparto/app/demo/town"
@@ -30,6 +33,7 @@ func (c commands) demo() *cli.Command {
 			text("photos", "", "upload the JPEG, HEIC, PNG and WebP files in `DIR` instead of generated photos"),
 			text("map", "", "work in the OpenStreetMap extract `FILE` instead of a generated town"),
 			bboxFlag(),
+			&cli.BoolFlag{Name: "no-browser", Usage: "only print the links to the three pages", Sources: variable("no-browser")},
 		}, logFlags("warn")...),
 		Action: func(ctx context.Context, cmd *cli.Command) error {
 			return unlessInterrupted(c.runDemo(ctx, cmd))
@@ -75,7 +79,22 @@ func (c commands) runDemo(ctx context.Context, cmd *cli.Command) (err error) {
 		return err
 	}
 	server.PublicURL = "http://" + listener.Addr().String()
-	return simulate(ctx, server, listener, demo.Config{URL: server.PublicURL, Key: key.Secret, Town: name, Album: album, Out: cmd.Root().Writer})
+	config := demo.Config{URL: server.PublicURL, Key: key.Secret, Town: name, Album: album, Out: cmd.Root().Writer}
+	if !cmd.Bool("no-browser") && term.IsTerminal(int(os.Stdout.Fd())) {
+		config.Ready = openPages
+	}
+	return simulate(ctx, server, listener, config)
+}
+
+// openPages does not wait, since starting a browser may not return until that closes. If there is none, the links have been printed.
+func openPages(p demo.Pages) {
+	browser.Stdout, browser.Stderr = nil, nil
+	go func() {
+		for _, link := range []string{p.Recipient, p.Driver, p.Console} {
+			go browser.OpenURL(link)           //nolint:errcheck // as above
+			time.Sleep(700 * time.Millisecond) // so that the console ends up in front
+		}
+	}()
 }
 
 // importTown gives the demo its map, a generated one if there is no file, and returns what to call it.

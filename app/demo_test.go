@@ -16,6 +16,7 @@ import (
 	"reparto/dispatch/fleet"
 	"reparto/geo"
 	"reparto/geo/atlas"
+	"reparto/internal/auth"
 	"reparto/internal/client"
 	"reparto/internal/db"
 	"reparto/internal/testkit"
@@ -47,6 +48,13 @@ func TestDemoTellsWhatTheServerRecordedAndLeavesNothingBehind(t *testing.T) {
 				func(e dispatch.Event) bool { return e.Type == event && e.Driver == driver.ID })
 		})
 	}
+	you := drivers[slices.IndexFunc(drivers, func(d fleet.Driver) bool { return !d.OnShift })]
+	phone := admin.As(call[fleet.Driver](t, admin, http.MethodPost, "/v1/enrol", company.JSON{"code": await(t, p, `Driver +\S+/driver/#code=(\w+)`)}).Token)
+	call[fleet.Driver](t, phone, http.MethodPut, "/v1/drivers/me/shift", company.JSON{"on": true})
+	require.Equal(t, await(t, p, `Recipient +(\S+)`), await(t, p, `You are offered .* sees (\S+)\n`))
+	require.Equal(t, you.ID, list[dispatch.Offer](t, phone, "/v1/offers")[0].Driver)
+	call[auth.Session](t, admin, http.MethodPost, "/v1/sessions", company.JSON{"email": "demo@example.com", "password": await(t, p, `Console .*password=(\w+)`)})
+
 	await(t, p, `with no pin\. The server finds it`)
 	await(t, p, `picks up order .* ETA at a real pace: \w+ to \w+`)
 	await(t, p, `arrives out of order.* still one [1-9][0-9.]* s newer`)

@@ -66,7 +66,10 @@ func importMap(ctx context.Context, dir, file, bbox string) (atlas.Info, error) 
 		bar.Describe(p.Stage)
 		_ = bar.Set(int(p.Share * 100))
 	})
-	if _ = bar.Finish(); err != nil {
+	if _ = bar.Finish(); errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	if err != nil {
 		return info, fmt.Errorf("%s: %w; the map has not been changed", file, err)
 	}
 	return info, nil

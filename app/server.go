@@ -14,6 +14,7 @@ import (
 	"reparto/dispatch"
 	"reparto/dispatch/eta"
 	"reparto/dispatch/fleet"
+	"reparto/dispatch/notify"
 	"reparto/geo/addresses"
 	"reparto/geo/atlas"
 	"reparto/internal/auth"
@@ -35,7 +36,8 @@ const shutdownPatience = 10 * time.Second
 type Config struct {
 	Database    db.Config
 	Photos      photos.Storage
-	GeocoderURL string // of a Nominatim-compatible server; empty for none
+	GeocoderURL string       // of a Nominatim-compatible server; empty for none
+	PushClient  *http.Client // for tests; by default one that reaches only public addresses
 	Clock       clock.Clock
 	Log         *slog.Logger
 }
@@ -77,8 +79,11 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	if err := s.openMap(ctx, config); err != nil {
 		return err
 	}
-	s.Desk = dispatch.New(s.DB, s.Clock, s.Settings, s.Fleet, s.Photos, s.Addresses, s.ETAs)
-	return nil
+	if s.Push, err = notify.OpenPush(ctx, s.DB, s.Log, config.PushClient); err != nil {
+		return err
+	}
+	s.Desk, err = dispatch.OpenDesk(ctx, s.DB, s.Clock, dispatch.Parts{Settings: s.Settings, Fleet: s.Fleet, Photos: s.Photos, Addresses: s.Addresses, ETAs: s.ETAs, Push: s.Push})
+	return err
 }
 
 func (s *Server) openMap(ctx context.Context, config Config) (err error) {
@@ -132,10 +137,12 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 			}
 		}
 	}
+	s.Desk.PublicURL = s.PublicURL
 	server := web.New(s.Services)
 	running.Go(func() { fatal(server.Serve(listener)) })
 	running.Go(func() { fatal(s.Queue.Run(background)) })
 	running.Go(func() { s.Fleet.History().Run(background) })
+	running.Go(func() { s.Push.Run(background, s.PublicURL) })
 	for _, task := range s.tasks(fatal) {
 		running.Go(func() { task.Run(background, s.Log) })
 	}

@@ -36,7 +36,7 @@ func (d *Desk) Agenda(ctx context.Context, caller auth.Caller, id ids.Driver) (a
 		if a.Offers, err = offersTo(tx, id, a.ServerTime); err != nil || driver.Held == 0 {
 			return err
 		}
-		if a.Orders, err = readOrders(tx, heldBy+` ORDER BY id`, id); err != nil {
+		if a.Orders, err = readOrders(tx, `orders WHERE `+heldBy+` ORDER BY id`, id); err != nil {
 			return err
 		}
 		for _, o := range a.Orders {
@@ -48,7 +48,10 @@ func (d *Desk) Agenda(ctx context.Context, caller auth.Caller, id ids.Driver) (a
 		return nil
 	})
 	if err == nil {
-		d.forecast(&driver, held)
+		for id, e := range d.forecast(&driver, held) {
+			held[id].ETA = e
+		}
+		d.addLinks(caller, a.Orders...)
 	}
 	return a, err
 }

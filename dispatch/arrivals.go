@@ -64,16 +64,18 @@ func (d *Desk) addETAs(ctx context.Context, orders ...*Order) error {
 		}
 	}
 	for i := range drivers {
-		d.forecast(&drivers[i], wanted)
+		for id, e := range d.forecast(&drivers[i], wanted) {
+			wanted[id].ETA = e
+		}
 	}
 	return nil
 }
 
-// forecast sets the ETAs of a driver's orders, as far as the first stop with no pin. A driver who is off shift, or has sent no fix in it, has none.
-func (d *Desk) forecast(driver *fleet.Driver, orders map[ids.Order]*Order) {
+// forecast returns the ETAs of a driver's orders, as far as the first stop with no pin. A driver who is off shift, or has sent no fix in it, has none.
+func (d *Desk) forecast(driver *fleet.Driver, orders map[ids.Order]*Order) map[ids.Order]*ETA {
 	fix := d.fleet.Live(driver.ID).Fix
 	if !driver.InShift(fix.At) {
-		return
+		return nil
 	}
 	var stops []eta.Stop
 	for _, s := range driver.Stops {
@@ -83,14 +85,16 @@ func (d *Desk) forecast(driver *fleet.Driver, orders map[ids.Order]*Order) {
 		}
 		stops = append(stops, stop)
 	}
+	etas := map[ids.Order]*ETA{}
 	for i, arrival := range d.etas.Forecast(driver.Vehicle, fix.Point(), stops) {
-		o := orders[driver.Stops[i].Order]
-		if o.ETA = cmp.Or(o.ETA, &ETA{}); stops[i].Pickup {
-			o.ETA.Pickup = &arrival
+		id := driver.Stops[i].Order
+		if etas[id] = cmp.Or(etas[id], &ETA{}); stops[i].Pickup {
+			etas[id].Pickup = &arrival
 		} else {
-			o.ETA.Dropoff = &arrival
+			etas[id].Dropoff = &arrival
 		}
 	}
+	return etas
 }
 
 // noteTrip tells the estimator, after the commit, where a move of an order shows its driver to have been.

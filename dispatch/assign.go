@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"context"
+	"slices"
 
 	"reparto/dispatch/fleet"
 	"reparto/internal/auth"
@@ -21,18 +22,47 @@ type Assignment struct {
 // Assign makes a driver the order's holder. After pickup it hands the goods over too.
 func (d *Desk) Assign(ctx context.Context, caller auth.Caller, id ids.Order, a Assignment) (*Order, error) {
 	return d.changeOrderFor(ctx, caller, id, a.Driver, func(c *change, o *Order) error {
-		if o.Driver == a.Driver && (o.State == Accepted || o.State == PickedUp) {
-			return nil
+		if o.State == Failed {
+			return forbidden(o, OrderAssigned)
 		}
-		if err := c.withdrawOfferOf(o, "order_assigned"); err != nil {
-			return err
-		}
-		to, e := Accepted, Event{Type: OrderAssigned, Data: with(nil, "from_driver_id", o.Driver)}
-		if o.State == PickedUp {
-			to, e.Type = PickedUp, OrderHandedOver
-		}
-		return c.give(o, to, a.Driver, a.Force, e)
+		return c.assign(o, a)
 	})
+}
+
+func (c *change) assign(o *Order, a Assignment) error {
+	if o.holder() == a.Driver {
+		return nil
+	}
+	if err := c.withdrawOfferOf(o, "order_assigned"); err != nil {
+		return err
+	}
+	to, e := Accepted, Event{Type: OrderAssigned, Data: with(nil, "from_driver_id", o.Driver)}
+	if o.State == PickedUp || o.State == Failed {
+		to, e.Type = o.State, OrderHandedOver
+	}
+	return c.give(o, to, a.Driver, a.Force, e)
+}
+
+// HandOver gives all that a driver holds to another, or none of it. The stops keep their order, after the taker's own.
+func (d *Desk) HandOver(ctx context.Context, caller auth.Caller, from ids.Driver, a Assignment) (*fleet.Driver, error) {
+	if from == a.Driver {
+		return nil, fault.Invalid("driver_id", "name another driver")
+	}
+	taker, err := transact(ctx, d, caller, scope{driver: from, held: true, taker: a.Driver}, func(c *change) (*fleet.Driver, error) {
+		taker := c.drivers[a.Driver]
+		stops := slices.Concat(taker.Stops, c.drivers[from].Stops)
+		for _, o := range c.heldBy(from) {
+			if err := c.assign(o, a); err != nil {
+				return nil, err
+			}
+		}
+		taker.Stops = stops
+		return taker, nil
+	})
+	if err == nil {
+		d.fleet.Locate(taker)
+	}
+	return taker, err
 }
 
 // give is move for staff, who can make a driver hold one more order unasked.

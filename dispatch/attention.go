@@ -52,10 +52,12 @@ func (c *change) heldBy(driver ids.Driver) (held []*Order) {
 	return held
 }
 
-// Acknowledge says that staff have dealt with an order's late report or cash mismatch.
+// Acknowledge says that staff have dealt with an order's late report, cash mismatch or missing photo.
 func (d *Desk) Acknowledge(ctx context.Context, caller auth.Caller, id ids.Order, r Remark) (*Order, error) {
 	return d.report(ctx, caller, id, r.event(OrderAcknowledged), func(c *change, o *Order, e Event) error {
-		if slices.Contains(o.Attention, LateReport) || slices.Contains(o.Attention, CashMismatch) {
+		unproven := o.State == Delivered && !o.photoSettled
+		if unproven || slices.Contains(o.Attention, LateReport) || slices.Contains(o.Attention, CashMismatch) {
+			o.photoSettled = o.photoSettled || unproven
 			c.flag(o, LateReport, false)
 			c.flag(o, CashMismatch, false)
 			c.log(o, e)

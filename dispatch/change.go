@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"reparto/dispatch/fleet"
+	"reparto/dispatch/notify"
 	"reparto/internal/auth"
 	"reparto/internal/clock"
 	"reparto/internal/db"
@@ -63,19 +64,22 @@ func (d *Desk) changeOrder(ctx context.Context, caller auth.Caller, id ids.Order
 
 // changeOrderFor also locks a driver, if one is given, and leaves it to fn to say who may act.
 func (d *Desk) changeOrderFor(ctx context.Context, caller auth.Caller, id ids.Order, driver ids.Driver, fn func(*change, *Order) error) (*Order, error) {
-	return transact(ctx, d, caller, scope{orders: []ids.Order{id}, driver: driver}, func(c *change) (*Order, error) {
+	o, err := transact(ctx, d, caller, scope{orders: []ids.Order{id}, driver: driver}, func(c *change) (*Order, error) {
 		o := c.orders[id]
 		if err := fn(c, o); err != nil {
 			return nil, err
 		}
 		return o, addPhotos(c.tx, o)
 	})
+	d.addLinks(caller, o)
+	return o, err
 }
 
 // touch marks an order as changed in a way that need not spoil anyone's edit.
 func (c *change) touch(o *Order) {
 	if _, touched := c.changedOrders[o]; !touched {
 		c.changedOrders[o], o.UpdatedAt = false, max(c.now, o.UpdatedAt)
+		c.tx.AfterCommit(func() { c.desk.tellBoards(o.ID) })
 	}
 }
 
@@ -116,3 +120,5 @@ func (c *change) save() error {
 	}
 	return nil
 }
+
+func (c *change) push(m notify.Message) { c.tx.AfterCommit(func() { c.desk.push.Send(m) }) }

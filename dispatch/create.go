@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"reparto/dispatch/fleet"
 	"reparto/internal/auth"
 	"reparto/internal/db"
 	"reparto/internal/fault"
@@ -15,13 +16,14 @@ import (
 
 // NewOrder asks for an order.
 type NewOrder struct {
-	Reference string       `json:"reference,omitempty" maxLength:"200" doc:"The sender's own name for the order; it need not be unique"`
-	Pickup    place.Place  `json:"pickup"`
-	Dropoff   place.Place  `json:"dropoff"`
-	Dispatch  Mode         `json:"dispatch,omitempty" enum:"auto,manual" doc:"By default auto. A manual order is never offered unasked"`
-	CashDue   Money        `json:"cash_due,omitempty" minimum:"0" maximum:"1000000000000"`
-	Parcels   int          `json:"parcels,omitempty" minimum:"1" maximum:"1000" doc:"By default 1"`
-	Merchant  ids.Merchant `json:"merchant_id,omitempty" maxLength:"100" doc:"For staff: whose order it is"`
+	Reference string           `json:"reference,omitempty" maxLength:"200" doc:"The sender's own name for the order; it need not be unique"`
+	Pickup    place.Place      `json:"pickup"`
+	Dropoff   place.Place      `json:"dropoff"`
+	Dispatch  Mode             `json:"dispatch,omitempty" enum:"auto,manual" doc:"By default auto. A manual order is never offered unasked"`
+	CashDue   Money            `json:"cash_due,omitempty" minimum:"0" maximum:"1000000000000"`
+	Parcels   int              `json:"parcels,omitempty" minimum:"1" maximum:"1000" doc:"By default 1"`
+	Remember  []fleet.StopKind `json:"remember,omitempty" enum:"pickup,dropoff" maxItems:"2" doc:"The places whose pins a person has set, for the address book"`
+	Merchant  ids.Merchant     `json:"merchant_id,omitempty" maxLength:"100" doc:"For staff: whose order it is"`
 }
 
 // Create adds a pending order.
@@ -34,7 +36,7 @@ func (d *Desk) Create(ctx context.Context, caller auth.Caller, n NewOrder) (*Ord
 	if err != nil {
 		return nil, err
 	}
-	return once.Write(ctx, d.db, func(tx *db.Tx) (*Order, error) {
+	o, err := once.Write(ctx, d.db, func(tx *db.Tx) (*Order, error) {
 		merchant, err := merchantFor(tx, caller, n.Merchant)
 		if err != nil {
 			return nil, err
@@ -42,10 +44,17 @@ func (d *Desk) Create(ctx context.Context, caller auth.Caller, n NewOrder) (*Ord
 		c := d.begin(tx, caller)
 		c.now = d.clock()
 		o := &Order{
-			ID: ids.New[ids.Order]("ord"), Reference: n.Reference, State: Pending, Version: 1,
+			ID: ids.New[ids.Order](orderPrefix), Reference: n.Reference, State: Pending, Version: 1,
 			Dispatch: cmp.Or(n.Dispatch, Auto), Merchant: merchant, Custody: WithSender,
 			Pickup: n.Pickup, Dropoff: n.Dropoff, Parcels: cmp.Or(n.Parcels, 1), CashDue: n.CashDue,
 			Attention: []Flag{}, Photos: []photos.Photo{}, CreatedAt: c.now, readyAt: max(c.now, n.Pickup.After),
+		}
+		for _, kind := range n.Remember {
+			if p := o.place(kind); p.Pinned() && p.LocatedBy == "" {
+				if err := d.addresses.Remember(tx, caller, p); err != nil {
+					return nil, err
+				}
+			}
 		}
 		c.log(o, Event{Type: OrderCreated, Data: matched})
 		c.flagPin(o)
@@ -56,8 +65,10 @@ func (d *Desk) Create(ctx context.Context, caller auth.Caller, n NewOrder) (*Ord
 		if o.Dispatch == Auto {
 			tx.AfterCommit(d.wake.Ring)
 		}
-		return o, c.saveEvents()
+		return o, cmp.Or(o.index(tx), c.saveEvents())
 	})
+	d.addLinks(caller, o)
+	return o, err
 }
 
 func merchantFor(tx *db.Tx, caller auth.Caller, named ids.Merchant) (ids.Merchant, error) {

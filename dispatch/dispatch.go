@@ -6,10 +6,12 @@
 package dispatch
 
 import (
+	"context"
 	"sync"
 
 	"reparto/dispatch/eta"
 	"reparto/dispatch/fleet"
+	"reparto/dispatch/notify"
 	"reparto/geo/addresses"
 	"reparto/internal/clock"
 	"reparto/internal/db"
@@ -19,8 +21,21 @@ import (
 	"reparto/photos"
 )
 
+// Parts are the features that a desk works with.
+type Parts struct {
+	Settings  *settings.Store
+	Fleet     *fleet.Fleet
+	Photos    *photos.Store
+	Addresses *addresses.Finder
+	ETAs      *eta.Estimator
+	Push      *notify.Push
+}
+
 // Desk is where orders meet drivers.
 type Desk struct {
+	// PublicURL is the base of the recipients' links. Set it before the first request.
+	PublicURL string
+
 	db        *db.DB
 	clock     clock.Clock
 	settings  *settings.Store
@@ -28,15 +43,24 @@ type Desk struct {
 	photos    *photos.Store
 	addresses *addresses.Finder
 	etas      *eta.Estimator
+	push      *notify.Push
+	tokens    tokens
 
 	wake loop.Bell // rung when an order or a driver becomes free
 
 	sweeping sync.Mutex
 	watched  map[ids.Driver]watched // under sweeping
 	pins     pinSearch
+
+	boardsMu sync.Mutex
+	boards   []*Board
 }
 
-// New returns the desk of a database.
-func New(d *db.DB, now clock.Clock, s *settings.Store, f *fleet.Fleet, p *photos.Store, a *addresses.Finder, e *eta.Estimator) *Desk {
-	return &Desk{db: d, clock: now, settings: s, fleet: f, photos: p, addresses: a, etas: e, wake: loop.NewBell()}
+// OpenDesk returns the desk of a database.
+func OpenDesk(ctx context.Context, d *db.DB, now clock.Clock, p Parts) (*Desk, error) {
+	tokens, err := openTokens(ctx, d)
+	return &Desk{
+		db: d, clock: now, tokens: tokens, wake: loop.NewBell(),
+		settings: p.Settings, fleet: p.Fleet, photos: p.Photos, addresses: p.Addresses, etas: p.ETAs, push: p.Push,
+	}, err
 }

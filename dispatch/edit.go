@@ -82,7 +82,7 @@ func (c *change) rewrite(o *Order, e Event) error {
 	c.log(o, e)
 	c.flagPin(o)
 	c.tx.AfterCommit(c.desk.wake.Ring)
-	return o.update(c.tx, contentColumns, o.content())
+	return cmp.Or(o.update(c.tx, contentColumns, o.content()), o.index(c.tx))
 }
 
 func (edit Edit) check(caller auth.Caller, o *Order) error {

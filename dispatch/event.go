@@ -48,7 +48,8 @@ type Event struct {
 	Type       EventType  `json:"type"`
 	At         clock.Time `json:"at" doc:"When the server recorded it"`
 	OccurredAt clock.Time `json:"occurred_at" doc:"When it happened, which is earlier if the phone was offline"`
-	Actor      string     `json:"actor,omitempty" doc:"A driver, a merchant, a staff key, or system; shown to staff"`
+	Actor      string     `json:"actor,omitempty" doc:"A driver, a merchant, a member of staff, a key, or system; shown to staff"`
+	ActorName  string     `json:"actor_name,omitempty" doc:"Of an actor who is no driver; shown to staff"`
 	Driver     ids.Driver `json:"driver_id,omitempty"`
 	Offer      OfferID    `json:"offer_id,omitempty"`
 	Data       Details    `json:"data,omitempty"`
@@ -110,10 +111,19 @@ func (d *Desk) Events(ctx context.Context, caller auth.Caller, id ids.Order, r p
 	if err != nil {
 		return page.Of[Event]{}, err
 	}
-	if !caller.Staff() {
-		for i := range events {
+	actors := []string{""}
+	for i := range events {
+		if !caller.Staff() {
 			events[i].redact(caller)
 		}
+		actors = append(actors, events[i].Actor)
+	}
+	names, err := auth.Names(tx, actors)
+	if err != nil {
+		return page.Of[Event]{}, err
+	}
+	for i := range events {
+		events[i].ActorName = names[events[i].Actor]
 	}
 	return page.Cut(r, events, func(e Event) int64 { return e.Seq })
 }

@@ -16,6 +16,7 @@ type scope struct {
 	orders []ids.Order
 	driver ids.Driver // with their open offer
 	held   bool       // and all that they hold
+	taker  ids.Driver // a second driver, with their open offer
 }
 
 // lock takes the orders in id order and then the drivers in id order, as every
@@ -26,7 +27,7 @@ func (c *change) lock(s *scope) error {
 	if err := c.lockOrders(s.orders); err != nil {
 		return err
 	}
-	drivers := map[ids.Driver]bool{s.driver: true}
+	drivers := map[ids.Driver]bool{s.driver: true, s.taker: true}
 	for _, o := range c.orders {
 		drivers[o.Driver] = true
 		if o.State == Offered && c.offerOf(o.ID) == nil {
@@ -81,9 +82,11 @@ func (c *change) lockOrders(wanted []ids.Order) error {
 
 // involved lists the orders that the locked rows lead to.
 func (c *change) involved(s *scope) (orders []ids.Order, err error) {
-	if s.driver != "" && c.offerTo(s.driver) == nil {
-		if err := c.readOffers(`driver_id = $1 AND state = 'offered'`, s.driver); err != nil {
-			return nil, err
+	for _, id := range []ids.Driver{s.driver, s.taker} {
+		if id != "" && c.offerTo(id) == nil {
+			if err := c.readOffers(`driver_id = $1 AND state = 'offered'`, id); err != nil {
+				return nil, err
+			}
 		}
 	}
 	if s.held && c.drivers[s.driver].Held > 0 {

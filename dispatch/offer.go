@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"reparto/dispatch/fleet"
+	"reparto/dispatch/notify"
 	"reparto/internal/auth"
 	"reparto/internal/clock"
 	"reparto/internal/db"
@@ -102,6 +103,7 @@ func (c *change) offer(n NewOffer, reasons Details) (*Offer, error) {
 		}
 	}
 	c.offers = append(c.offers, offer)
+	c.push(notify.Message{Driver: n.Driver, Kind: notify.Offered, TTL: clock.Seconds(offer.ExpiresAt.Sub(c.now).Seconds())})
 	return offer, nil
 }
 

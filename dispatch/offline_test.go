@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reparto/dispatch"
+	"reparto/dispatch/fleet"
 	"reparto/internal/ids"
 	"reparto/internal/sample"
 	"reparto/internal/testkit"
@@ -131,4 +132,38 @@ func TestDeliveringNeverWaitsForAPhoto(t *testing.T) {
 	c.Patch("/v1/queues/photos", JSON{"paused": false}).OK()
 	testkit.Eventually(t, "the photo is ready", func() bool { return company.Read[photos.Photo](d.Get(path)).State == photos.Ready })
 	assert.Equal(t, "image/jpeg", d.Get(path+"/thumbnail").OK().Header.Get("Content-Type"))
+}
+
+func TestIllDriversStopsMoveInOneActionAndInOrder(t *testing.T) {
+	c := start(t)
+	ill, taker := c.Hire(JSON{"capacity": 10}), c.Hire()
+	own := c.OrderFor(taker)
+	var orders []ids.Order
+	for range 10 {
+		orders = append(orders, c.OrderFor(ill, JSON{"cash_due": 500}))
+	}
+	for _, id := range orders[6:] {
+		ill.Act(id, "pickup", nil).OK()
+	}
+	ill.Act(orders[9], "deliver", JSON{"cash_collected": 500}).OK()
+	before := stops(ill)
+	require.Len(t, before, 15)
+	failed := c.OrderFor(ill)
+	ill.Act(failed, "pickup", nil).OK()
+	ill.Act(failed, "fail", JSON{"reason": "nobody_home"}).OK()
+	offer := c.OfferTo(taker, c.ManualOrder())
+
+	c.Post(ill.Path("/handover"), JSON{"driver_id": taker.ID}).Conflict("over_capacity")
+	assert.Equal(t, before, stops(ill), "all or none")
+	c.Post(ill.Path("/handover"), JSON{"driver_id": taker.ID, "force": true}).OK()
+	assert.Equal(t, append([]fleet.Stop{{Order: own, Kind: fleet.Pickup}, {Order: own, Kind: fleet.Dropoff}}, before...), stops(taker))
+	assert.Equal(t, []int{0, 11}, []int{ill.Record().Held, taker.Record().Held})
+	taker.Answer(offer, "accept").Conflict("offer_withdrawn")
+	for _, id := range []ids.Order{orders[6], failed} {
+		events := c.Events(id)
+		last := events[len(events)-1]
+		assert.Equal(t, []any{dispatch.OrderHandedOver, taker.ID, string(ill.ID), dispatch.WithDriver}, []any{last.Type, last.Driver, last.Data["from_driver_id"], c.Order(id).Custody})
+	}
+	paid := c.Order(orders[9])
+	assert.Equal(t, []any{ill.ID, dispatch.Money(500)}, []any{paid.Driver, *paid.CashCollected})
 }

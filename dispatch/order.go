@@ -58,10 +58,13 @@ type Order struct {
 	Photos        []photos.Photo `json:"photos" nullable:"false"`
 	CreatedAt     clock.Time     `json:"created_at"`
 	UpdatedAt     clock.Time     `json:"updated_at"`
+	EndedAt       clock.Time     `json:"ended_at,omitempty" doc:"When it was delivered, returned or cancelled, by the word of whoever did it"`
+	TrackingURL   string         `json:"tracking_url,omitempty" doc:"The recipient's page; never shown to drivers"`
 
-	refusals refusals
-	readyAt  clock.Time
-	events   int64 // how many it has
+	refusals     refusals
+	readyAt      clock.Time
+	events       int64 // how many it has
+	photoSettled bool
 }
 
 // refusals are the drivers who have turned an order down in its current lap.
@@ -72,7 +75,7 @@ type refusals struct {
 
 // The columns are in two groups, because most changes write only the first.
 const (
-	progressColumns = `version, state, driver_id, custody, handed_in_at, attempts, cash_collected, receiver_name, attention, refusals, ready_at, events, updated_at`
+	progressColumns = `version, state, driver_id, custody, handed_in_at, attempts, cash_collected, receiver_name, attention, refusals, ready_at, events, photo_settled, updated_at, ended_at`
 	contentColumns  = `reference, dispatch, pickup, dropoff, parcels, cash_due`
 	orderColumns    = `id, merchant_id, created_at, ` + progressColumns + `, ` + contentColumns
 )
@@ -80,7 +83,7 @@ const (
 func (o *Order) progress() []any {
 	return []any{
 		&o.Version, &o.State, db.Null(&o.Driver), &o.Custody, db.JSON(&o.HandedInAt), &o.Attempts, &o.CashCollected,
-		&o.ReceiverName, db.JSON(&o.Attention), db.JSON(&o.refusals), &o.readyAt, &o.events, &o.UpdatedAt,
+		&o.ReceiverName, db.JSON(&o.Attention), db.JSON(&o.refusals), &o.readyAt, &o.events, &o.photoSettled, &o.UpdatedAt, &o.EndedAt,
 	}
 }
 

@@ -165,6 +165,7 @@ func TestEditChangesOnlyWhatItNamesAndLogsTheOldValues(t *testing.T) {
 	edited := company.Read[dispatch.Order](shop.Patch(path, change))
 	shop.Patch(path, change).Conflict("version_mismatch")
 	shop.Patch(path, JSON{"version": 3, "dropoff": JSON{"lat": nil}}).Blames("dropoff.lat")
+	edited.TrackingURL = "" // which no driver gets
 	assert.Equal(t, &edited, d.Agenda().Orders[0])
 	assert.Equal(t, []any{"+34699000111", "", "Calle Sol 12", dispatch.Money(0)}, []any{edited.Dropoff.Phone, edited.Dropoff.Name, edited.Dropoff.Address, edited.CashDue})
 	assert.Equal(t, JSON{"cash_due": 1200.0, "dropoff": company.OrderBody()["dropoff"]}, c.Events(order)[2].Data["was"])

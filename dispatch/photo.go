@@ -22,7 +22,7 @@ func (d *Desk) AddPhoto(ctx context.Context, caller auth.Caller, id ids.Order, i
 		err := c.lockOrders([]ids.Order{id})
 		return func(p photos.Photo) error {
 			o := c.orders[id]
-			c.now = d.clock()
+			c.now, o.photoSettled = d.clock(), true
 			c.log(o, Event{Type: PhotoReceived, Driver: caller.Driver, Data: Details{"photo_id": p.ID}})
 			if !o.visibleTo(caller) {
 				c.flag(o, LateReport, true)

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -39,12 +40,15 @@ func (d *Desk) pin(ctx context.Context, merchant ids.Merchant, pickup, dropoff *
 }
 
 // repin says where an edited place's coordinates came from, and reports whether a person has just set them.
-// Those that were found from an address go when the address does.
+// Those that were found or set for an address go when the address does.
 func repin(was place.Place, now *place.Place) (corrected bool) {
 	now.LocatedBy = ""
 	switch {
 	case !now.Pinned():
 	case !was.Pinned() || pointOf(was) != pointOf(*now):
+		if places.Key(now.Address) != "" {
+			now.LocatedBy = place.ByAddressBook
+		}
 		return true
 	case was.LocatedBy != "" && now.Address != "" && places.Key(was.Address) != places.Key(now.Address):
 		now.Lat, now.Lon = nil, nil
@@ -65,7 +69,7 @@ func (d *Desk) FindPins(ctx context.Context) error {
 	p.Lock()
 	defer p.Unlock()
 	if edition := d.addresses.Edition(); p.tried == nil || edition != p.edition {
-		p.edition, p.tried = edition, map[ids.Order]int64{}
+		p.edition, p.tried, p.failures = edition, map[ids.Order]int64{}, map[ids.Order]int{}
 	} else if time.Since(p.failedAt) < geocoderPause {
 		return p.failure
 	} else if !p.news.Load() {
@@ -74,9 +78,16 @@ func (d *Desk) FindPins(ctx context.Context) error {
 	p.news.Store(false)
 	orders, err := db.All(d.db.Reader(ctx), (*Order).fields, `SELECT `+orderColumns+` FROM orders WHERE `+unpinned+` ORDER BY id`)
 	orders = slices.DeleteFunc(orders, func(o Order) bool { return p.tried[o.ID] == o.Version })
+	// An address that the geocoder always fails on must not keep the others from it.
+	slices.SortStableFunc(orders, func(a, b Order) int { return cmp.Compare(p.failures[a.ID], p.failures[b.ID]) })
 	for i := range orders {
 		// Once the geocoder has failed, the rest are not kept waiting for it.
-		if err = errors.Join(err, d.findPin(ctx, &orders[i], err != nil)); err == nil {
+		switch failure := d.findPin(ctx, &orders[i], err != nil); {
+		case err != nil:
+		case failure != nil:
+			err = failure
+			p.failures[orders[i].ID]++
+		default:
 			p.tried[orders[i].ID] = orders[i].Version
 		}
 	}
@@ -97,6 +108,7 @@ type pinSearch struct {
 	sync.Mutex
 	edition  addresses.Edition
 	tried    map[ids.Order]int64 // versions, in that edition
+	failures map[ids.Order]int
 	failure  error
 	failedAt time.Time
 }

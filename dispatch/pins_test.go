@@ -81,6 +81,7 @@ func TestDoubtfulAddressWaitsForAPinWhichIsRemembered(t *testing.T) {
 	next := c.Order(c.ManualOrder(to("C/ BETIS, 99"))).Dropoff
 	assert.Equal(t, door, pinOf(t, next))
 	assert.Equal(t, place.ByAddressBook, next.LocatedBy)
+	assert.Equal(t, company.Near(-10, 300), pinOf(t, editDropoff(c.Caller, first, JSON{"address": "Calle Betis 3"}).Dropoff), "the pin was for the old address")
 	assert.Empty(t, company.Read[dispatch.Order](c.Act(streetOnly, "cancel", nil)).Attention)
 }
 

@@ -20,6 +20,7 @@ func (d *Desk) Order(ctx context.Context, caller auth.Caller, id ids.Order) (*Or
 	if err != nil {
 		return nil, err
 	}
+	d.addLinks(caller, o)
 	return o, cmp.Or(addPhotos(tx, o), d.addETAs(ctx, o))
 }
 
@@ -37,8 +38,8 @@ func readAnyOrder(tx *db.Tx, id ids.Order) (*Order, error) {
 }
 
 // readOrders reads whole orders, with their photos.
-func readOrders(tx *db.Tx, where string, args ...any) ([]*Order, error) {
-	rows, err := db.All(tx, (*Order).fields, `SELECT `+orderColumns+` FROM orders WHERE `+where, args...)
+func readOrders(tx *db.Tx, from string, args ...any) ([]*Order, error) {
+	rows, err := db.All(tx, (*Order).fields, `SELECT `+orderColumns+` FROM `+from, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +56,8 @@ type Filter struct {
 	Reference    string      `query:"reference" maxLength:"200" doc:"Exactly this reference"`
 	Driver       ids.Driver  `query:"driver_id" maxLength:"100"`
 	Attention    bool        `query:"attention" doc:"Only orders that need a person"`
+	Search       string      `query:"q" maxLength:"200" doc:"Only orders whose reference, names, phones or addresses hold each of these words"`
+	Newest       bool        `query:"newest" doc:"List the newest first; not with updated_since"`
 	UpdatedSince clock.Param `query:"updated_since" doc:"Only orders changed at or after this, in the order of their changes"`
 	page.Request
 }
@@ -64,7 +67,7 @@ type orderKey struct {
 	Updated int64
 }
 
-// Orders lists the orders that the caller can see, oldest first.
+// Orders lists the orders that the caller can see, by default oldest first.
 func (d *Desk) Orders(ctx context.Context, caller auth.Caller, f Filter) (page.Of[*Order], error) {
 	after, err := page.After[orderKey](f.Request)
 	if err != nil {
@@ -86,13 +89,24 @@ func (d *Desk) Orders(ctx context.Context, caller auth.Caller, f Filter) (page.O
 	if f.Attention {
 		where = append(where, `attention <> '[]'`)
 	}
-	if f.UpdatedSince.Time != 0 {
-		where = append(where, `(updated_at, id) > (`+args.Add(max(after.Updated, int64(f.UpdatedSince.Time)))+`, `+args.Add(after.ID)+`) ORDER BY updated_at, id`)
-	} else {
-		where = append(where, `id > `+args.Add(after.ID)+` ORDER BY id`)
+	from, id := "orders", "id"
+	if f.Search != "" {
+		// Going through the words in the order of the list stops at a full page.
+		from, id, where = "order_texts JOIN orders ON id = order_id", "order_id", append(where, matching(f.Search, &args))
 	}
-	query := strings.Join(where, " AND ") + ` LIMIT ` + args.Add(f.Limit+1)
+	switch {
+	case f.UpdatedSince.Time != 0 && f.Newest:
+		return page.Of[*Order]{}, fault.Invalid("newest", "changes are listed in the order in which they were made")
+	case f.UpdatedSince.Time != 0:
+		where = append(where, `(updated_at, id) > (`+args.Add(max(after.Updated, int64(f.UpdatedSince.Time)))+`, `+args.Add(after.ID)+`) ORDER BY updated_at, id`)
+	case f.Newest:
+		where = append(where, id+` < `+args.Add(cmp.Or(after.ID, orderPrefix+"_z"))+` ORDER BY `+id+` DESC`)
+	default:
+		where = append(where, id+` > `+args.Add(after.ID)+` ORDER BY `+id)
+	}
+	query := from + ` WHERE ` + strings.Join(where, " AND ") + ` LIMIT ` + args.Add(f.Limit+1)
 	orders, err := readOrders(d.db.Reader(ctx), query, args...)
+	d.addLinks(caller, orders...)
 	if err == nil {
 		err = d.addETAs(ctx, orders...)
 	}

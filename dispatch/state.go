@@ -1,10 +1,12 @@
 package dispatch
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"reparto/dispatch/fleet"
+	"reparto/dispatch/notify"
 	"reparto/internal/fault"
 	"reparto/internal/ids"
 )
@@ -48,6 +50,7 @@ var transitions = []transition{
 	{OrderCancelled, []State{Pending, Accepted}, Cancelled},
 	{OrderPickedUp, []State{Accepted}, PickedUp},
 	{OrderHandedOver, []State{PickedUp}, PickedUp},
+	{OrderHandedOver, []State{Failed}, Failed},
 	{OrderDelivered, []State{PickedUp, Failed}, Delivered},
 	{OrderFailed, []State{Accepted, PickedUp}, Failed},
 	{OrderReturned, []State{Failed, Pending}, Returned},
@@ -68,7 +71,10 @@ func (c *change) move(o *Order, to State, driver ids.Driver, e Event) error {
 	}
 	was, before := o.State, o.holder()
 	o.State, o.Driver = to, driver
-	o.Custody = o.custody()
+	o.Custody, o.EndedAt = o.custody(), 0
+	if to.ended() {
+		o.EndedAt = cmp.Or(e.OccurredAt, c.now)
+	}
 	after := o.holder()
 
 	if before != "" && before != after {
@@ -80,6 +86,9 @@ func (c *change) move(o *Order, to State, driver ids.Driver, e Event) error {
 		d := c.changeDriver(after)
 		if before != after {
 			d.Held++
+			if c.caller.Driver != after {
+				c.push(notify.Message{Driver: after, Kind: notify.Assigned, TTL: 3600})
+			}
 		}
 		d.Stops = withStops(d.Stops, o.ID, o.stopsLeft()...)
 	}

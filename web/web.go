@@ -18,7 +18,7 @@ import (
 	"reparto/web/trackers"
 )
 
-//go:embed assets console driver recipient
+//go:embed assets console driver recipient/*.html recipient/*.css recipient/*.js
 var files embed.FS
 
 // pages serves the three screens. They act only through the API.

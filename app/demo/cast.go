@@ -53,3 +53,10 @@ func (c *company) approach(ctx context.Context, v geo.Vehicle, goal geo.Point) (
 	at, _ := way.advance(way.length() - between(nearestStart, farthestStart))
 	return at, nil
 }
+
+// recipient makes up a name.
+func recipient(number int) string {
+	given := []string{"Carmen", "Javier", "Linh", "Teresa", "Omar", "Elena", "Diego"}
+	family := []string{"Ruiz", "Molina", "Vega", "Serrano", "Ortiz"}
+	return given[number%len(given)] + " " + family[number%len(family)]
+}

@@ -32,6 +32,7 @@ type Config struct {
 	Town  string // what to call the server's map
 	Album *Album
 	Out   io.Writer
+	Ready func(Pages) // optional
 }
 
 type company struct {
@@ -55,14 +56,14 @@ type delivery struct {
 func Run(ctx context.Context, config Config) error {
 	c := &company{office: client.New(config.URL, config.Key), town: config.Town, album: config.Album, out: config.Out, delivered: make(chan delivery, peakOrders)}
 	defer c.office.HTTP.CloseIdleConnections()
-	if err := c.run(ctx); ctx.Err() == nil {
+	if err := c.run(ctx, config.Ready); ctx.Err() == nil {
 		return err
 	}
 	return nil
 }
 
-func (c *company) run(ctx context.Context) error {
-	set, err := client.Call[settings.Settings](ctx, c.office, http.MethodPatch, "/v1/settings", map[string]int{"offer_ttl_s": lease})
+func (c *company) run(ctx context.Context, ready func(Pages)) error {
+	set, err := client.Call[settings.Settings](ctx, c.office, http.MethodPatch, "/v1/settings", map[string]any{"offer_ttl_s": lease, "company_name": "Mensajería La Veloz"})
 	if err != nil {
 		return err
 	}
@@ -83,25 +84,39 @@ func (c *company) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	visitor, pages, err := c.admit(ctx)
+	if err != nil {
+		return err
+	}
 	for _, d := range drivers {
 		if err := d.hire(ctx, c); err != nil {
 			return err
 		}
 	}
-	if _, err := fmt.Fprintf(c.out, welcome, c.office.URL, c.office.Key, len(drivers), set.OfferTTL, backlog.Workers, c.town, sample); err != nil {
+	if _, err := fmt.Fprintf(c.out, welcome, c.office.URL, c.office.Key, len(drivers), set.OfferTTL, backlog.Workers, c.town, sample, pages.Console, pages.Driver, pages.Recipient); err != nil {
 		return err
+	}
+	if ready != nil {
+		ready(pages)
 	}
 
 	actors, ctx := errgroup.WithContext(ctx)
 	for _, d := range drivers {
 		actors.Go(func() error { return c.play(ctx, d.name, d.work) })
 	}
+	actors.Go(func() error { return c.play(ctx, visitor.name, visitor.host) })
 	actors.Go(func() error { return c.play(ctx, "The shops", c.sendOrders) })
 	actors.Go(func() error { return c.play(ctx, "The photo peak", c.peak) })
 	return actors.Wait()
 }
 
 const welcome = `Reparto is running a simulated courier company in %[6]s. Ctrl-C ends it.
+
+  Console    %[8]s
+  Driver     %[9]s
+  Recipient  %[10]s
+
+One driver is left for you: start the shift on the driver's page, and deliver the order that the recipient is waiting for.
 
   URL        %[1]s
   Admin key  %[2]s
@@ -113,7 +128,7 @@ See the drivers, or send an order of your own and watch it here:
   curl -H 'Authorization: Bearer %[2]s' -H 'Content-Type: application/json' %[1]s/v1/orders \
     -d '%[7]s'
 
-%[3]d drivers are on shift, and follow the roads faster than life. An offer lasts %[4]d s. Photo workers: %[5]d.
+%[3]d other drivers are on shift, and follow the roads faster than life. An offer lasts %[4]d s. Photo workers: %[5]d.
 
 `
 

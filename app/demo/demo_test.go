@@ -66,7 +66,7 @@ func TestVisitorsOrderIsDeliveredWithAPhotoFromTheAlbumDespiteTheirMeddling(t *t
 	testkit.Eventually(t, "the shops have begun", func() bool {
 		orders, err := client.List[dispatch.Order](ctx, visitor, "/v1/orders")
 		require.NoError(t, err)
-		return len(orders) > 0
+		return len(orders) > 1 // the first is the visitor's
 	})
 	drivers, err := client.List[fleet.Driver](ctx, visitor, "/v1/drivers")
 	require.NoError(t, err)

@@ -80,7 +80,7 @@ func (d *driver) step(ctx context.Context) error {
 	if err != nil || !agenda.OnShift {
 		return err
 	}
-	arrived, err := d.ride(ctx, agenda.Stops)
+	arrived, err := d.ride(ctx, agenda.Stops, stride)
 	if err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (d *driver) step(ctx context.Context) error {
 }
 
 // ride moves the driver along the roads by one tick, and reports whether they are at their next stop.
-func (d *driver) ride(ctx context.Context, stops []dispatch.Visit) (arrived bool, err error) {
+func (d *driver) ride(ctx context.Context, stops []dispatch.Visit, stride float64) (arrived bool, err error) {
 	goal, metres := d.goal, stroll
 	switch {
 	case len(stops) > 0 && !stops[0].Pinned():

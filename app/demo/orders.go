@@ -68,6 +68,7 @@ func (c *company) sendOrder(ctx context.Context, number int) error {
 	if number%2 == 1 {
 		dropoff = door.typed()
 	}
+	dropoff.Name = recipient(number)
 	order, err := client.Call[dispatch.Order](ctx, c.office, http.MethodPost, "/v1/orders",
 		dispatch.NewOrder{Reference: fmt.Sprint("S-", number+1), Pickup: from.pinned(from.name), Dropoff: dropoff})
 	if err != nil {

@@ -3,7 +3,9 @@ package loop
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
+	"runtime/debug"
 	"time"
 )
 
@@ -36,7 +38,7 @@ func (t Task) Run(ctx context.Context, log *slog.Logger) {
 	defer tick.Stop()
 	var failure string
 	for {
-		err := t.Do(ctx)
+		err := t.try(ctx)
 		switch {
 		case ctx.Err() != nil:
 			return
@@ -54,4 +56,14 @@ func (t Task) Run(ctx context.Context, log *slog.Logger) {
 		case <-t.Bell:
 		}
 	}
+}
+
+// try keeps a fault in one task from stopping the server.
+func (t Task) try(ctx context.Context) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+		}
+	}()
+	return t.Do(ctx)
 }

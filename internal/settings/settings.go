@@ -30,6 +30,7 @@ type Settings struct {
 	OfferRadius     float64       `json:"offer_radius_m" required:"false" minimum:"1" maximum:"20100000" doc:"A driver farther than this from the pickup is no candidate"`
 	PickupTime      clock.Seconds `json:"pickup_time_s" required:"false" minimum:"0" maximum:"7200" doc:"How long a driver spends at a pickup, for ETAs"`
 	DropoffTime     clock.Seconds `json:"dropoff_time_s" required:"false" minimum:"0" maximum:"7200" doc:"How long a driver spends at a drop-off, for ETAs"`
+	LateAfter       clock.Seconds `json:"late_after_s" required:"false" minimum:"60" maximum:"604800" doc:"An automatic order with no window is running late if it is expected this long after it was ready"`
 	PositionMaxAge  clock.Seconds `json:"position_max_age_s" required:"false" minimum:"1" maximum:"86400" doc:"A driver silent for longer is no candidate"`
 	ShiftMax        clock.Seconds `json:"shift_max_s" required:"false" minimum:"1" maximum:"604800" doc:"A shift with no planned end closes itself after this, flagged"`
 	PositionDays    int           `json:"position_retention_days" required:"false" minimum:"1" maximum:"3650" doc:"Fixes older than this are deleted"`
@@ -48,7 +49,7 @@ type Settings struct {
 
 func defaults() Settings {
 	return Settings{
-		OfferTTL: 30, OfferLead: 600, OfferPause: 30, OfferRadius: 25000, PickupTime: 120, DropoffTime: 120,
+		OfferTTL: 30, OfferLead: 600, OfferPause: 30, OfferRadius: 25000, PickupTime: 120, DropoffTime: 120, LateAfter: 3600,
 		PositionMaxAge: 120, ShiftMax: 50400, PositionDays: 60, PhotoExpected: true, TrackingTTL: 172800,
 		Timezone: "Europe/Madrid", Country: "ES", Currency: "EUR",
 	}

@@ -18,6 +18,7 @@ import (
 	"reparto/dispatch"
 	"reparto/dispatch/eta"
 	"reparto/dispatch/fleet"
+	"reparto/dispatch/notify"
 	"reparto/geo"
 	"reparto/geo/addresses"
 	"reparto/geo/atlas"
@@ -44,6 +45,7 @@ type Services struct {
 	Uploads   *atlas.Uploads
 	Addresses *addresses.Finder
 	ETAs      *eta.Estimator
+	Push      *notify.Push
 	Streams   *Streams
 }
 
@@ -87,10 +89,12 @@ func Mount(e *echo.Echo, services Services) {
 	a.staff()
 	a.drivers()
 	a.positions()
+	a.views()
 	a.trackers()
 	a.history()
 	a.orders()
 	a.offers()
+	a.tracking()
 	a.photos()
 	a.maps()
 	a.roads()

@@ -19,7 +19,7 @@ func (a *api) orders() {
 	act(a, route{http.MethodPost, one + "/return", "return-order", "Record that the goods are back with the sender", staffOrDriver, 0}, a.Desk.Return)
 	act(a, route{http.MethodPost, one + "/cancel", "cancel-order", "Cancel an order before its pickup", staffOrMerchant, 0}, a.Desk.Cancel)
 	act(a, route{http.MethodPost, one + "/correct", "correct-order", "Take back a mis-tap", staff, 0}, a.Desk.Correct)
-	act(a, route{http.MethodPost, one + "/acknowledge", "acknowledge-order", "Clear a late report or a cash mismatch", staff, 0}, a.Desk.Acknowledge)
+	act(a, route{http.MethodPost, one + "/acknowledge", "acknowledge-order", "Clear a late report, a cash mismatch or a missing photo", staff, 0}, a.Desk.Acknowledge)
 }
 
 func (a *api) offers() {

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"context"
 	"net/http"
-	"reflect"
 	"sync"
 
-	"github.com/danielgtaylor/huma/v2"
 	"github.com/labstack/echo/v4"
 
 	"reparto/dispatch"
@@ -48,11 +46,6 @@ func (a *api) positions() {
 	handleRaw[byID[ids.Driver], dispatch.Agenda](a,
 		route{http.MethodGet, "/v1/drivers/{id}/socket", "open-socket", "Open a WebSocket: fixes go up, and the agenda comes down", staffOrDriver, http.StatusSwitchingProtocols},
 		func(c echo.Context, caller auth.Caller) error { return a.openSocket(c, caller, buffers) })
-	const viewPath = "/v1/drivers/stream"
-	handle(a, route{http.MethodGet, viewPath, "stream-view", "Follow the drivers inside a map view, as server-sent events", staff, 0}, a.streamView)
-	a.huma.OpenAPI().Paths[viewPath].Get.Responses["200"].Content = map[string]*huma.MediaType{
-		"text/event-stream": {Schema: a.huma.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[fleet.Movement](), true, "")},
-	}
 	handleRaw[nearbyQuery, page.Of[fleet.Neighbour]](a,
 		route{http.MethodGet, "/v1/drivers/nearby", "nearby-drivers", "Find the nearest drivers who could take an order", staff, 0}, a.nearby)
 	handle(a, route{http.MethodGet, "/v1/drivers/{id}/track", "get-track", "List a driver's fixes, oldest first", staffOrDriver, 0},

@@ -69,6 +69,10 @@ var permitted = map[string]string{
 	"GET /v1/offers": staff + " driver", "POST /v1/offers": staff, "GET /v1/offers/:id": staff + " driver",
 	"POST /v1/offers/:id/accept": "driver", "POST /v1/offers/:id/decline": "driver", "POST /v1/offers/:id/withdraw": staff,
 
+	"GET /v1/board": staff, "POST /v1/drivers/:id/handover": staff, "GET /v1/push": "driver", "PUT /v1/drivers/:id/push": "driver", "DELETE /v1/drivers/:id/push": "driver",
+	"GET /v1/tracking/:token": anyone, "GET /v1/tracking/:token/photo": anyone, "GET /t/:token": anyone,
+	"GET /driver": anyone, "GET /driver/": anyone, "GET /driver/worker.js": anyone, "GET /driver/manifest.webmanifest": anyone,
+
 	"GET /v1/map": parties, "GET /v1/tiles.json": anyone, "GET /v1/tiles/:z/:x/:y": anyone,
 	"POST /v1/map/imports": "admin", "GET /v1/map/imports": "admin", "GET /v1/map/imports/:id": "admin",
 	"GET /v1/route": parties, "POST /v1/matrix": staff, "GET /v1/reports/eta": staff,
@@ -95,8 +99,8 @@ func TestEveryRouteAdmitsExactlyItsRoles(t *testing.T) {
 	callers["tracker"] = c.As(company.Read[fleet.Tracker](callers["driver"].Post("/v1/drivers/me/tracker", nil)).Secret)
 	for route, roles := range permitted {
 		method, path, _ := strings.Cut(route, " ")
-		if path == "/v1/drivers/stream" {
-			path += "?south=x" // a valid request would never end
+		if path == "/v1/drivers/stream" || path == "/v1/board" {
+			path += "?south=%00" // a valid request would never end
 		}
 		for role, caller := range callers {
 			switch answer := caller.Do(method, strings.Replace(path, ":secret", cmp.Or(caller.Key, "none"), 1), nil); {
@@ -124,6 +128,7 @@ func TestAnotherPartysRecordDoesNotExist(t *testing.T) {
 		"PATCH /v1/orders/:id": JSON{"version": 2, "cash_due": 1}, "POST /v1/orders/:id/fail": JSON{"reason": "refused"},
 		"POST /v1/offers/:id/accept": JSON{"version": 1}, "POST /v1/orders/:id/photos": sample.Photo(2, 64, 48),
 		"PUT /v1/drivers/:id/shift": JSON{"on": false}, "PUT /v1/drivers/:id/stops": JSON{"stops": []any{}},
+		"PUT /v1/drivers/:id/push": JSON{"endpoint": "", "keys": JSON{"p256dh": "", "auth": "sixteen bytes or more"}},
 	}
 	before := c.Story(order)
 	for role, stranger := range map[string]company.Caller{"merchant": c.NewKey(auth.Merchant, "Casa Paco"), "driver": c.Hire().Caller} {

@@ -4,8 +4,9 @@
 export const LANGUAGES = { en: "English", es: "Español", vi: "Tiếng Việt" };
 const CODES = Object.keys(LANGUAGES);
 
+/** A page that the server has worded names its language. */
 export const language =
-  [localStorage.getItem("language"), ...navigator.languages].map((tag) => tag?.slice(0, 2) ?? "").find((code) => CODES.includes(code)) ?? "en";
+  [document.documentElement.dataset.worded, localStorage.getItem("language"), ...navigator.languages].map((tag) => tag?.slice(0, 2) ?? "").find((code) => CODES.includes(code)) ?? "en";
 
 /** The browser's own variety of the language, for dates and numbers. */
 export const locale = navigator.languages.find((tag) => tag.startsWith(`${language}-`)) ?? (language === "en" ? "en-GB" : language);

@@ -2,7 +2,7 @@
 import { basemapLayers } from "./basemap.js";
 import { h, show } from "./dom.js";
 import { words } from "./language.js";
-import { isDark } from "./ui.js";
+import { isDark } from "./theme.js";
 
 /** @import * as MapLibre from "maplibre-gl" */
 /** @import { Company, Point } from "./types.js" */

@@ -33,6 +33,7 @@
  * @property {string} [tracking_url]
  * @property {Time} created_at
  * @property {Time} updated_at
+ * @property {Time} [ended_at]
  */
 
 /** @typedef {{id: string, version: number, state: string, driver_id: string, order_ids: string[], stops: Stop[], created_at: Time, expires_at: Time}} Offer */

@@ -3,6 +3,7 @@ import { Problem } from "./api.js";
 import { h, show } from "./dom.js";
 import { icon } from "./icons.js";
 import { LANGUAGES, language, switchLanguage } from "./language.js";
+import "./theme.js";
 import { common, states } from "./vocabulary.js";
 
 /** @import { Child, Props } from "./dom.js" */
@@ -155,16 +156,6 @@ export function languageSwitch() {
   return select;
 }
 
-document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "system";
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-prefersDark.onchange = () => dispatchEvent(new Event("themechange"));
-
-/** The window fires `themechange` when this may have changed. */
-export function isDark() {
-  const theme = document.documentElement.dataset.theme;
-  return theme === "dark" || (theme === "system" && prefersDark.matches);
-}
-
 export function themeSwitch() {
   const choices = /** @type {const} */ (["system", "light", "dark"]).map((theme) => h("option", { value: theme }, common[theme]));
   const select = h("select", { "aria-label": common.theme, value: document.documentElement.dataset.theme }, choices);
@@ -174,3 +165,5 @@ export function themeSwitch() {
   };
   return select;
 }
+
+export { isDark } from "./theme.js";

@@ -21,6 +21,7 @@ const t = words({
   noMap: ["Paste them from any map app.", "Pégalas desde cualquier aplicación de mapas.", "Dán từ bất kỳ ứng dụng bản đồ nào."],
   pinned: ["Drag the pin if it is not on the door.", "Arrastra la chincheta si no está en la puerta.", "Kéo ghim nếu chưa đúng cửa."],
   rough: ["The pin is approximate. Drag it to the door.", "La ubicación es aproximada. Arrástrala hasta la puerta.", "Vị trí chỉ gần đúng. Hãy kéo ghim đến đúng cửa."],
+  check: ["The address has changed. Check the pin.", "La dirección ha cambiado. Revisa la ubicación.", "Địa chỉ đã đổi. Hãy kiểm tra lại ghim."],
   pin: ["Pin", "Chincheta", "Ghim"],
 });
 
@@ -98,7 +99,7 @@ function suggestions(address, use, signal) {
 }
 
 /**
- * Its form gets NAME.address, and NAME.lat with both coordinates.
+ * Its form gets NAME.address, NAME.lat with both coordinates, and NAME.origin, which is "placed" if the user set them.
  * @param {{name: string, label: string, kind: "pickup" | "dropoff", place: Place, signal: AbortSignal}} options
  */
 export function placePicker({ name, label, kind, place, signal }) {
@@ -108,35 +109,39 @@ export function placePicker({ name, label, kind, place, signal }) {
   const hasGround = company.map?.imported || company.tile_url;
   const status = h("span", null, !hasGround ? t.noMap : start ? t.pinned : t.unpinned);
   const view = h("div", { class: "picker-map", hidden: !hasGround });
-  /** Whether the pin came from the address, and so must go when that changes. */
-  let derived = Boolean(place.located_by);
+  /** How the pin got there. One that came from the address goes when that changes. */
+  const origin = input(`${name}.origin`, { type: "hidden", value: place.located_by ? "found" : "given" });
+  const derived = () => origin.value === "found" || origin.value === "rough";
   /** @type {(point: Point | undefined, follow: boolean) => void} */
   let movePin = () => {};
 
-  /** @type {(point: Point | undefined, how: "found" | "rough" | "placed") => void} */
-  const setPin = (point, how) => {
+  /** @type {(point: Point | undefined, how: "found" | "rough" | "placed", follow?: boolean) => void} */
+  const setPin = (point, how, follow = true) => {
     coordinates.value = point ? `${Number(point.lat.toFixed(7))}, ${Number(point.lon.toFixed(7))}` : "";
-    derived = how !== "placed";
+    origin.value = how;
     if (hasGround) status.textContent = !point ? t.unpinned : how === "rough" ? t.rough : t.pinned;
-    movePin(point, derived);
+    movePin(point, follow);
   };
   const list = suggestions(
     address,
     (found, picked) => {
       // A sure match, or one without the number, leaves the text as typed, with its floor and door.
       if (picked && !found.sure && (found.precision === "house" || !/\d/.test(address.value))) address.value = found.label;
-      if (picked || !coordinates.value) setPin(found, found.precision === "house" ? "found" : "rough");
+      if (picked || !coordinates.value) setPin(found, found.sure ? "found" : found.precision === "house" ? "placed" : "rough");
     },
     signal,
   );
-  address.addEventListener("input", () => derived && setPin(undefined, "found"));
-  coordinates.oninput = () => ((derived = false), movePin(parsePoint(coordinates.value), true));
+  address.addEventListener("input", () => {
+    if (derived()) setPin(undefined, "found");
+    else if (coordinates.value) status.textContent = t.check;
+  });
+  coordinates.oninput = () => ((origin.value = "placed"), movePin(parsePoint(coordinates.value), true));
 
   if (hasGround) {
     drawMap(view, company, signal).then((drawn) => {
       if (!drawn) return;
       const marker = addMarker(drawn, { lat: 0, lon: 0 }, kind, t.pin, icon(kind === "pickup" ? "shop" : "home"), true);
-      const placed = (/** @type {{lat: number, lng: number}} */ at) => setPin({ lat: at.lat, lon: at.lng }, "placed");
+      const placed = (/** @type {{lat: number, lng: number}} */ at) => setPin({ lat: at.lat, lon: at.lng }, "placed", false);
       movePin = (point, follow) => {
         marker.getElement().hidden = !point;
         if (point) marker.setLngLat(point);
@@ -149,5 +154,5 @@ export function placePicker({ name, label, kind, place, signal }) {
   }
   const addressField = field(label, address);
   address.after(list);
-  return h("div", { class: "stack picker" }, addressField, view, field(t.coordinates, coordinates, status));
+  return h("div", { class: "stack picker" }, addressField, view, field(t.coordinates, coordinates, status), origin);
 }

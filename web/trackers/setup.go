@@ -44,7 +44,7 @@ func Setup(publicURL string, t fleet.Tracker) (TrackerSetup, error) {
 		OwnTracks: AppSetup{URL: ownTracks, Link: configuration},
 	}
 	for _, app := range []*AppSetup{&s.Traccar, &s.OsmAnd, &s.OwnTracks} {
-		if app.QR, err = qrCode(app.Link); err != nil {
+		if app.QR, err = QRCode(app.Link); err != nil {
 			return TrackerSetup{}, fmt.Errorf("draw a QR code: %w", err)
 		}
 	}
@@ -75,7 +75,8 @@ func ownTracksLink(address string, driver ids.Driver) (string, error) {
 	return "owntracks:///config?inline=" + url.QueryEscape(base64.StdEncoding.EncodeToString(configuration)), err
 }
 
-func qrCode(text string) (string, error) {
+// QRCode draws text as a PNG in a data: URL.
+func QRCode(text string) (string, error) {
 	const pixelsPerModule, quietModules = 6, 4
 	code, err := qr.EncodeText(text, qr.Medium)
 	if err != nil {

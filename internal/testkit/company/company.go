@@ -5,6 +5,7 @@ package company
 import (
 	"context"
 	"net"
+	"net/http"
 	"testing"
 	"time"
 
@@ -24,8 +25,9 @@ type Company struct {
 	Server *app.Server
 	Clock  *testkit.Clock
 	Config db.Config
-	// GeocoderURL takes effect at a restart.
+	// These take effect at a restart.
 	GeocoderURL string
+	PushClient  *http.Client
 
 	client client.Client
 	stop   func()
@@ -43,7 +45,7 @@ func Start(t testing.TB) *Company {
 }
 
 func (c *Company) start() {
-	server, err := app.Open(c.t.Context(), app.Config{Database: c.Config, GeocoderURL: c.GeocoderURL, Clock: c.Clock.Now, Log: testkit.Log(c.t)})
+	server, err := app.Open(c.t.Context(), app.Config{Database: c.Config, GeocoderURL: c.GeocoderURL, PushClient: c.PushClient, Clock: c.Clock.Now, Log: testkit.Log(c.t)})
 	require.NoError(c.t, err)
 	listener, err := new(net.ListenConfig).Listen(c.t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(c.t, err)

@@ -1,3 +1,152 @@
-export default async function () {
-  return "";
+// An order's page, which prints as proof of delivery.
+import { all, call, Problem } from "../../assets/api.js";
+import { h, show } from "../../assets/dom.js";
+import { distance, exactTime, money, now, orderName } from "../../assets/format.js";
+import { icon } from "../../assets/icons.js";
+import { fill, words } from "../../assets/language.js";
+import { addMarker, drawLines, drawMap, frame, pointOf } from "../../assets/map.js";
+import { button, complain, copyable, stateBadge } from "../../assets/ui.js";
+import { common } from "../../assets/vocabulary.js";
+import { company } from "../context.js";
+import { page } from "../router.js";
+import { actionsFor } from "./actions.js";
+import { notices, stops } from "./summary.js";
+import { timeline } from "./timeline.js";
+
+/** @import { Order, OrderEvent, Photo } from "../../assets/types.js" */
+
+const t = words({
+  proof: ["Proof of delivery", "Comprobante de entrega", "Chứng từ giao hàng"],
+  record: ["Record of the order", "Registro del pedido", "Hồ sơ đơn hàng"],
+  printed: ["Printed {time} ({zone})", "Impreso el {time} ({zone})", "In lúc {time} ({zone})"],
+  print: ["Print", "Imprimir", "In"],
+  timeline: ["Timeline", "Historial", "Lịch sử"],
+  photos: ["Photos", "Fotos", "Ảnh"],
+  photo: ["Photo received {time}", "Foto recibida el {time}", "Ảnh nhận lúc {time}"],
+  noPhotos: ["No photo has come.", "No ha llegado ninguna foto.", "Chưa có ảnh nào."],
+  pending: ["Being processed…", "Procesando…", "Đang xử lý…"],
+  failed: ["Could not be processed", "No se ha podido procesar", "Không xử lý được"],
+  expired: ["Deleted after its retention", "Borrada tras el plazo de conservación", "Đã xóa khi hết hạn lưu"],
+  delivered: ["Delivered", "Entregado", "Đã giao lúc"],
+  receiver: ["Received by", "Recibido por", "Người nhận hàng"],
+  parcels: ["Parcels", "Bultos", "Số kiện"],
+  due: ["Cash due", "Efectivo a cobrar", "Tiền cần thu"],
+  collected: ["Cash collected", "Efectivo cobrado", "Tiền đã thu"],
+  driven: ["Driven", "Recorrido", "Quãng đường"],
+  link: ["Recipient's link", "Enlace del destinatario", "Liên kết cho người nhận"],
+});
+
+/** @param {Photo} photo */
+function picture(photo) {
+  const url = `/v1/photos/${photo.id}/image`;
+  const caption = fill(t.photo, { time: exactTime(photo.received_at) });
+  const image = photo.state === "ready" ? h("a", { href: url, target: "_blank" }, h("img", { src: url, alt: caption })) : h("p", { class: "unready" }, t[photo.state]);
+  return h("figure", null, image, h("figcaption", { class: "hint" }, exactTime(photo.received_at), h("code", { class: "print-only" }, `SHA-256 ${photo.sha256}`)));
+}
+
+/**
+ * @param {Order} order
+ * @param {string} driverName
+ * @param {number} metres
+ */
+function facts(order, driverName, metres) {
+  /** @type {[string, import("../../assets/dom.js").Leaf][]} */
+  const rows = [
+    [common.driver, order.driver_id && h("a", { href: `/console/drivers/${order.driver_id}` }, driverName)],
+    [t.delivered, order.state === "delivered" && order.ended_at && exactTime(order.ended_at)],
+    [t.receiver, order.receiver_name],
+    [t.parcels, order.parcels],
+    [t.due, order.cash_due > 0 && money(order.cash_due)],
+    [t.collected, Boolean(order.cash_due || order.cash_collected) && order.cash_collected !== undefined && money(order.cash_collected)],
+    [t.driven, metres > 0 && distance(metres)],
+  ];
+  return h("dl", { class: "facts" }, rows.filter(([, value]) => value).map(([name, value]) => [h("dt", null, name), h("dd", null, value)]));
+}
+
+/**
+ * Returns what puts an order and the way driven on a map.
+ * @param {HTMLElement} container
+ * @param {AbortSignal} signal
+ */
+function routeMap(container, signal) {
+  const drawing = drawMap(container, company, signal);
+  /** @type {import("maplibre-gl").Marker[]} */
+  let markers = [];
+  let framed = "";
+  return async (/** @type {Order} */ order, /** @type {number[][][]} */ lines) => {
+    const drawn = await drawing;
+    if (!drawn || signal.aborted) return;
+    const ends = /** @type {const} */ (["pickup", "dropoff"]).flatMap((kind) => [pointOf(order[kind])].flatMap((at) => (at ? { kind, at } : [])));
+    drawLines(drawn, "driven", lines);
+    if (framed === (framed = JSON.stringify([ends, order.state]))) return;
+    for (const marker of markers) marker.remove();
+    markers = ends.map(({ kind, at }) => addMarker(drawn, at, kind, common[kind], icon(kind === "pickup" ? "shop" : "home")));
+    frame(drawn, [...ends.map(({ at }) => at), ...lines.flat().map(([lon, lat]) => ({ lat, lon }))]);
+  };
+}
+
+/** @param {import("../router.js").Visit} visit */
+export default async function orderPage({ id, signal }) {
+  const parts = { heading: h("div", { class: "print-only" }), actions: h("div", { class: "row wrap no-print" }), notices: h("div", { class: "stack" }), facts: h("div", { class: "stack" }), link: h("div"), photos: h("div", { class: "photos" }), events: h("div") };
+  const [state, view] = [h("span"), h("div", { class: "route-map no-print" })];
+  const element = page(
+    "",
+    parts.actions,
+    parts.notices,
+    h(
+      "div",
+      { class: "order" },
+      h("div", { class: "stack" }, h("section", { class: "card" }, parts.facts), h("section", { class: "card stack" }, h("h2", null, t.photos), parts.photos), h("section", { class: "card stack no-print" }, h("h2", null, t.link), parts.link)),
+      h("div", { class: "stack" }, view, h("section", { class: "card stack" }, h("h2", null, t.timeline), parts.events)),
+    ),
+  );
+  element.prepend(parts.heading);
+  const title = /** @type {HTMLElement} */ (element.querySelector("h1"));
+  title.classList.add("order-title");
+
+  /** @type {Map<string, string>} */
+  const names = new Map();
+  const nameOf = (/** @type {string} */ driver) => names.get(driver) ?? "";
+  /** @type {Map<Element, string>} */
+  const shown = new Map();
+  /** Redraws a part only when what it shows has changed, which leaves the focus and an open menu alone. */
+  const draw = (/** @type {Element} */ part, /** @type {unknown} */ from, /** @type {() => import("../../assets/dom.js").Child} */ build) => {
+    if (shown.get(part) !== JSON.stringify(from)) show(part, build());
+    shown.set(part, JSON.stringify(from));
+  };
+  /** @type {ReturnType<typeof routeMap> | undefined} */
+  let showRoute;
+
+  const refresh = async () => {
+    const path = `/orders/${encodeURIComponent(id)}`;
+    /** @type {[Order, OrderEvent[], any]} */
+    const [order, events, route] = await Promise.all([
+      call("GET", path, undefined, { signal }),
+      all(`${path}/events`, { signal }),
+      // A route too long to give must not hide the order.
+      call("GET", `${path}/route?format=geojson&tolerance_m=3`, undefined, { signal }).catch(() => ({ features: [] })),
+    ]);
+    const unknown = new Set(events.flatMap((event) => (event.driver_id && !names.has(event.driver_id) ? event.driver_id : [])));
+    await Promise.all([...unknown].map(async (driver) => names.set(driver, (await call("GET", `/drivers/${driver}`, undefined, { signal })).name)));
+    /** @type {{geometry: {coordinates: number[][][]} | null, properties: {distance_m: number}}[]} */
+    const legs = route.features;
+    const metres = legs.reduce((sum, leg) => sum + leg.properties.distance_m, 0);
+    const minute = Math.floor(now() / 60_000);
+
+    show(state, stateBadge(order.state));
+    show(title, orderName(order), " ", state);
+    draw(parts.heading, [order.state, minute], () => [h("h2", null, [company.name, order.state === "delivered" ? t.proof : t.record].filter(Boolean).join(" · ")), h("p", { class: "hint" }, `${order.id} · `, fill(t.printed, { time: exactTime(now()), zone: company.timezone }))]);
+    draw(parts.actions, [order.version, order.attention], () => [actionsFor(order, order.attention, refresh), button(t.print, () => print(), { icon: "print" })]);
+    draw(parts.notices, order.attention, () => notices(order.attention));
+    draw(parts.facts, [order.version, minute, Boolean(order.eta), Math.round(metres / 100)], () => [stops(order, order.eta), facts(order, nameOf(order.driver_id ?? ""), metres)]);
+    draw(parts.link, order.tracking_url, () => copyable(t.link, order.tracking_url ?? ""));
+    draw(parts.photos, order.photos, () => (order.photos.length ? order.photos.map(picture) : h("p", { class: "muted" }, t.noPhotos)));
+    draw(parts.events, events.length, () => timeline(events, nameOf));
+    (showRoute ??= routeMap(view, signal))(order, legs.flatMap((leg) => leg.geometry?.coordinates ?? []));
+  };
+  await refresh();
+  const timer = setInterval(() => document.hidden || refresh().catch((error) => error instanceof Problem || complain(error)), 4000);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  if (signal.aborted) clearInterval(timer);
+  return element;
 }

@@ -1,0 +1,160 @@
+package dispatch
+
+import (
+	"context"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/rand"
+	"encoding/base64"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/oklog/ulid/v2"
+
+	"reparto/dispatch/eta"
+	"reparto/dispatch/fleet"
+	"reparto/geo"
+	"reparto/internal/auth"
+	"reparto/internal/clock"
+	"reparto/internal/db"
+	"reparto/internal/fault"
+	"reparto/internal/ids"
+	"reparto/photos"
+)
+
+// TrackingPath is where a recipient's page is, before its token.
+const TrackingPath = "/t/"
+
+const orderPrefix = "ord"
+
+// tokens makes a recipient's token by encrypting the order's id, which is one
+// block. So it is stored nowhere, tells nothing, and a guess decrypts to no order.
+type tokens struct{ block cipher.Block }
+
+func openTokens(ctx context.Context, d *db.DB) (tokens, error) {
+	secret, err := d.Secret(ctx, "tracking", rand.Text())
+	if err != nil {
+		return tokens{}, err
+	}
+	block, err := aes.NewCipher(auth.Hash(secret))
+	return tokens{block}, err
+}
+
+func (t tokens) of(id ids.Order) string {
+	number := ulid.MustParse(strings.TrimPrefix(string(id), orderPrefix+"_"))
+	t.block.Encrypt(number[:], number[:])
+	return base64.RawURLEncoding.EncodeToString(number[:])
+}
+
+func (t tokens) order(token string) ids.Order {
+	var number ulid.ULID
+	if block, err := base64.RawURLEncoding.Strict().DecodeString(token); err == nil && len(block) == len(number) {
+		t.block.Decrypt(number[:], block)
+	}
+	return ids.Order(orderPrefix + "_" + strings.ToLower(number.String()))
+}
+
+// addLinks comes after any answer is stored, since a link is a secret. Drivers get none: it would outlast their hold on the order.
+func (d *Desk) addLinks(caller auth.Caller, orders ...*Order) {
+	for _, o := range orders {
+		if o != nil && caller.Driver == "" {
+			o.TrackingURL = d.PublicURL + TrackingPath + d.tokens.of(o.ID)
+		}
+	}
+}
+
+// Tracking is what the recipient of an order may know. It says nothing of any other order.
+type Tracking struct {
+	State      State        `json:"state" enum:"pending,offered,accepted,picked_up,delivered,failed,returned,cancelled"`
+	Reference  string       `json:"reference,omitempty"`
+	Sender     string       `json:"sender,omitempty"`
+	CashDue    Money        `json:"cash_due,omitempty" doc:"Until the order ends"`
+	DriverName string       `json:"driver_name,omitempty" doc:"The first name"`
+	Vehicle    geo.Vehicle  `json:"vehicle,omitempty" enum:"foot,bicycle,moped,car,van"`
+	ETA        *eta.Arrival `json:"eta,omitempty"`
+	// Both are there only while this drop-off is the driver's next stop.
+	DriverPosition *geo.Point `json:"driver_position,omitempty" doc:"Only after pickup, while this drop-off is the driver's next stop"`
+	Destination    *geo.Point `json:"destination,omitempty" doc:"With driver_position"`
+	CreatedAt      clock.Time `json:"created_at"`
+	PickedUpAt     clock.Time `json:"picked_up_at,omitempty"`
+	EndedAt        clock.Time `json:"ended_at,omitempty"`
+	PhotoURL       string     `json:"photo_url,omitempty" doc:"The proof of a delivery, once it is ready"`
+}
+
+func (d *Desk) tracked(ctx context.Context, token string) (*Order, error) {
+	tx := d.db.Reader(ctx)
+	o, err := readAnyOrder(tx, d.tokens.order(token))
+	if fault.As(err) != nil || err == nil && o.EndedAt != 0 && d.clock() > o.EndedAt.Add(d.settings.Get().TrackingTTL.Duration()) {
+		return nil, fault.New(fault.KindNotFound, "this link is wrong, or has expired")
+	}
+	if err == nil && o.State == Delivered {
+		err = addPhotos(tx, o)
+	}
+	return o, err
+}
+
+// Track needs no key: the token is one.
+func (d *Desk) Track(ctx context.Context, token string) (t Tracking, err error) {
+	o, err := d.tracked(ctx, token)
+	if err != nil {
+		return t, err
+	}
+	tx := d.db.Reader(ctx)
+	t = Tracking{State: o.State, Reference: o.Reference, Sender: o.Pickup.Name, CreatedAt: o.CreatedAt, EndedAt: o.EndedAt}
+	if !o.State.ended() {
+		t.CashDue = o.CashDue
+	}
+	if _, found := o.proof(); found {
+		t.PhotoURL = d.PublicURL + "/v1/tracking/" + token + "/photo"
+	}
+	if o.Custody != WithSender {
+		if t.PickedUpAt, err = db.Value[clock.Time](tx, `SELECT coalesce(max(occurred_at), 0) FROM events WHERE order_id = $1 AND type = $2`, o.ID, OrderPickedUp); err != nil {
+			return t, err
+		}
+	}
+	if o.Driver == "" {
+		return t, nil
+	}
+	driver, err := fleet.Read(tx, o.Driver)
+	if err == nil {
+		err = d.addETAs(ctx, o)
+	}
+	if err != nil {
+		return t, err
+	}
+	t.DriverName, t.Vehicle = strings.Fields(driver.Name)[0], driver.Vehicle
+	if o.ETA != nil {
+		t.ETA = o.ETA.Dropoff
+	}
+	live, next := d.fleet.Live(driver.ID), slices.Index(driver.Stops, fleet.Stop{Order: o.ID, Kind: fleet.Dropoff}) == 0
+	if o.State == PickedUp && next && driver.InShift(live.Fix.At) && live.Seen >= d.settings.Get().FreshSince(d.clock()) {
+		if t.DriverPosition = new(live.Fix.Point()); o.Dropoff.Pinned() {
+			t.Destination = new(pointOf(o.Dropoff))
+		}
+	}
+	return t, nil
+}
+
+// proof is the latest photo that is ready, of an order that was delivered.
+func (o *Order) proof() (photos.Photo, bool) {
+	for _, p := range slices.Backward(o.Photos) {
+		if p.State == photos.Ready && o.State == Delivered {
+			return p, true
+		}
+	}
+	return photos.Photo{}, false
+}
+
+// Proof opens the photo that a recipient may see.
+func (d *Desk) Proof(ctx context.Context, token string) (io.ReadSeekCloser, error) {
+	o, err := d.tracked(ctx, token)
+	if err != nil {
+		return nil, err
+	}
+	p, found := o.proof()
+	if !found {
+		return nil, fault.NotFound("photo")
+	}
+	return d.photos.Read(ctx, p, photos.Image)
+}

@@ -1,0 +1,162 @@
+// The dialog that creates or edits an order.
+import { call, Problem, randomKey } from "../../assets/api.js";
+import { h } from "../../assets/dom.js";
+import { checkbox, field, form, input, Mistake } from "../../assets/form.js";
+import { amountText, fromWallClock, orderName, parseAmount, toWallClock } from "../../assets/format.js";
+import { icon } from "../../assets/icons.js";
+import { fill, words } from "../../assets/language.js";
+import { dialog, toast } from "../../assets/ui.js";
+import { common } from "../../assets/vocabulary.js";
+import { company } from "../context.js";
+import { placePicker, readPin } from "../place-picker.js";
+
+/** @import { Order, Place } from "../../assets/types.js" */
+/** @typedef {"pickup" | "dropoff"} Kind */
+
+export const t = words({
+  create: ["New order", "Nuevo pedido", "Đơn mới"],
+  edit: ["Edit {name}", "Editar {name}", "Sửa {name}"],
+  send: ["Create the order", "Crear el pedido", "Tạo đơn"],
+  created: ["Order {name} created", "Pedido {name} creado", "Đã tạo đơn {name}"],
+  sender: ["Sender", "Remitente", "Người gửi"],
+  recipient: ["Recipient", "Destinatario", "Người nhận"],
+  ready: ["Ready at", "Listo a las", "Sẵn sàng lúc"],
+  after: ["Not before", "No antes de", "Không trước"],
+  before: ["No later than", "No después de", "Không muộn hơn"],
+  notes: ["Notes for the driver", "Notas para el repartidor", "Ghi chú cho tài xế"],
+  more: ["Times and notes", "Horario y notas", "Thời gian và ghi chú"],
+  reference: ["Reference", "Referencia", "Mã đơn"],
+  cash: ["Cash to collect", "Efectivo a cobrar", "Tiền mặt cần thu"],
+  parcels: ["Parcels", "Bultos", "Số kiện"],
+  auto: ["Offer it to drivers automatically", "Ofrecerlo a los repartidores automáticamente", "Tự động mời tài xế"],
+  amount: ["Write an amount such as {example}.", "Escribe un importe como {example}.", "Hãy nhập số tiền, ví dụ {example}."],
+  nowhere: ["Give an address, or place the pin.", "Escribe una dirección o ubícala en el mapa.", "Hãy nhập địa chỉ hoặc đặt ghim."],
+});
+
+/**
+ * @param {Kind} kind
+ * @param {Place} place
+ * @param {AbortSignal} signal
+ */
+function placeFields(kind, place, signal) {
+  const text = (/** @type {"name" | "phone" | "notes"} */ name, /** @type {object} */ props) => input(`${kind}.${name}`, { value: place[name] ?? "", ...props });
+  const moment = (/** @type {"after" | "before"} */ name) => input(`${kind}.${name}`, { type: "datetime-local", value: place[name] ? toWallClock(place[name]) : "" });
+  return h(
+    "fieldset",
+    { class: `place ${kind}` },
+    h("legend", null, icon(kind === "pickup" ? "shop" : "home"), common[kind]),
+    placePicker({ name: kind, label: common.address, kind, place, signal }),
+    h("div", { class: "columns" }, field(kind === "pickup" ? t.sender : t.recipient, text("name", { maxlength: 200 })), field(common.phone, text("phone", { type: "tel", maxlength: 40 }))),
+    h(
+      "details",
+      { open: Boolean(place.after || place.before || place.notes) },
+      h("summary", null, t.more),
+      h("div", { class: "stack" }, h("div", { class: "columns" }, field(kind === "pickup" ? t.ready : t.after, moment("after")), field(t.before, moment("before"))), field(t.notes, text("notes", { maxlength: 1000 }))),
+    ),
+  );
+}
+
+/**
+ * Reads a typed amount, of which none is 0.
+ * @param {Record<string, string>} values
+ * @param {string} name
+ */
+export function readAmount(values, name) {
+  const amount = values[name].trim() ? parseAmount(values[name]) : 0;
+  if (Number.isNaN(amount)) throw new Mistake(name, fill(t.amount, { example: amountText(1250) }));
+  return amount;
+}
+
+/**
+ * @param {Record<string, string>} values
+ * @param {Kind} kind
+ * @returns {Place}
+ */
+function readPlace(values, kind) {
+  const text = (/** @type {string} */ name) => values[`${kind}.${name}`].trim() || undefined;
+  const moment = (/** @type {string} */ name) => text(name) && fromWallClock(values[`${kind}.${name}`]);
+  // The server finds a pin that came from the address again, and then knows that it did.
+  const pin = text("origin") === "found" && text("address") ? undefined : readPin(values, kind);
+  if (!pin && !text("address")) throw new Mistake(`${kind}.address`, t.nowhere);
+  return { address: text("address"), lat: pin?.lat, lon: pin?.lon, name: text("name"), phone: text("phone"), notes: text("notes"), after: moment("after"), before: moment("before") };
+}
+
+/** @param {Record<string, string>} values */
+function readOrder(values) {
+  const places = { pickup: readPlace(values, "pickup"), dropoff: readPlace(values, "dropoff") };
+  return { ...places, reference: values.reference.trim(), cash_due: readAmount(values, "cash_due"), parcels: Number(values.parcels), dispatch: values.auto ? "auto" : "manual" };
+}
+
+/**
+ * What differs between two readings of the form, with null for what was emptied.
+ * @param {Record<string, any>} was
+ * @param {Record<string, any>} is
+ * @returns {Record<string, any>}
+ */
+function changes(was, is) {
+  const changed = Object.entries(is).flatMap(([name, value]) => {
+    const change = typeof value === "object" ? changes(was[name], value) : (value ?? null);
+    return value === was[name] || (typeof value === "object" && Object.keys(change).length === 0) ? [] : [[name, change]];
+  });
+  return Object.fromEntries(changed);
+}
+
+/**
+ * An order's version grows with each offer, so an edit is sent again as long as nobody else has changed what the form shows.
+ * @param {Order} order
+ * @param {object} changed
+ */
+async function save(order, changed) {
+  const content = (/** @type {Order} */ o) => JSON.stringify([o.reference, o.pickup, o.dropoff, o.cash_due, o.parcels, o.dispatch]);
+  try {
+    return await call("PATCH", `/orders/${order.id}`, { version: order.version, ...changed });
+  } catch (error) {
+    const latest = error instanceof Problem && error.code === "version_mismatch" && (await call("GET", `/orders/${order.id}`));
+    if (!latest || content(latest) !== content(order)) throw error;
+    return call("PATCH", `/orders/${order.id}`, { version: latest.version, ...changed });
+  }
+}
+
+/** @type {Place | undefined} Orders come in runs from one shop. */
+let lastPickup;
+
+/**
+ * @param {Order | undefined} order Nothing, for a new one.
+ * @param {(order: Order) => void} [done]
+ */
+export function orderDialog(order, done) {
+  const closing = new AbortController();
+  const once = randomKey();
+  const element = dialog(
+    order ? fill(t.edit, { name: orderName(order) }) : t.create,
+    (close) => {
+      const submit = async (/** @type {Record<string, string>} */ values) => {
+        const typed = readOrder(values);
+        const remember = ["pickup", "dropoff"].filter((kind) => values[`${kind}.origin`] === "placed");
+        const saved = order ? await save(order, changes(readOrder(atFirst), typed)) : await call("POST", "/orders", { ...typed, remember }, { once });
+        if (!order) lastPickup = { ...saved.pickup, after: undefined, before: undefined };
+        toast(order ? common.saved : fill(t.created, { name: orderName(saved) }));
+        close();
+        done?.(saved);
+      };
+      const fields = form(
+        { verb: order ? common.save : t.send, submit, cancel: close },
+        h("div", { class: "places" }, placeFields("pickup", order?.pickup ?? lastPickup ?? company.depot ?? {}, closing.signal), placeFields("dropoff", order?.dropoff ?? {}, closing.signal)),
+        h(
+          "div",
+          { class: "columns" },
+          field(t.reference, input("reference", { value: order?.reference ?? "", maxlength: 200 })),
+          field(`${t.cash} (${company.currency})`, input("cash_due", { inputmode: "decimal", value: order?.cash_due ? amountText(order.cash_due) : "" })),
+          field(t.parcels, input("parcels", { type: "number", min: 1, max: 1000, required: true, value: order?.parcels ?? 1 })),
+        ),
+        checkbox("auto", t.auto, order?.dispatch !== "manual"),
+      );
+      const atFirst = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(fields)));
+      return fields;
+    },
+    "wide",
+  );
+  element.addEventListener("close", () => closing.abort());
+  const addresses = [.../** @type {NodeListOf<HTMLInputElement>} */ (element.querySelectorAll("[role=combobox]"))];
+  addresses.find((address, i) => (order ? [order.pickup, order.dropoff][i].lat === undefined : !address.value))?.focus();
+}

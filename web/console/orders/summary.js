@@ -1,0 +1,47 @@
+// The parts of an order that the board and the order's own page both show.
+import { h } from "../../assets/dom.js";
+import { placeLine, range, when } from "../../assets/format.js";
+import { icon } from "../../assets/icons.js";
+import { fill, words, wordFor } from "../../assets/language.js";
+import { common } from "../../assets/vocabulary.js";
+import { concernAdvice, concernNames } from "./concerns.js";
+
+/** @import { Order } from "../../assets/types.js" */
+
+const t = words({
+  after: ["from {time}", "desde {time}", "từ {time}"],
+  before: ["by {time}", "hasta {time}", "trước {time}"],
+  expected: ["Expected {range}", "Previsto {range}", "Dự kiến {range}"],
+});
+
+/**
+ * @param {Order} order
+ * @param {Order["eta"]} eta
+ */
+export function stops(order, eta) {
+  const stop = (/** @type {"pickup" | "dropoff"} */ kind) => {
+    const place = kind === "pickup" ? (order.handed_in_at ?? order.pickup) : order.dropoff;
+    const window = [place.after && fill(t.after, { time: when(place.after) }), place.before && fill(t.before, { time: when(place.before) })].filter(Boolean).join(" ");
+    const arrival = eta?.[kind];
+    return h(
+      "li",
+      { class: kind },
+      h("span", { class: "stop-icon", role: "img", "aria-label": common[kind] }, icon(kind === "pickup" ? "shop" : "home")),
+      h(
+        "div",
+        { class: "grow" },
+        h("p", null, h("strong", null, place.name || common[kind])),
+        h("p", null, placeLine(place)),
+        place.phone && h("p", null, h("a", { href: `tel:${place.phone.replace(/[^\d+]/g, "")}` }, place.phone)),
+        place.notes && h("p", { class: "muted" }, place.notes),
+        (window || arrival) && h("p", { class: "muted" }, [arrival && fill(t.expected, { range: range(arrival) }), window].filter(Boolean).join(" · ")),
+      ),
+    );
+  };
+  return h("ol", { class: "stops" }, stop("pickup"), stop("dropoff"));
+}
+
+/** @param {string[]} concerns */
+export function notices(concerns) {
+  return concerns.map((concern) => h("p", { class: "notice bad no-print" }, icon("alert"), h("span", null, h("strong", null, `${wordFor(concernNames, concern)}. `), wordFor(concernAdvice, concern))));
+}

@@ -1,0 +1,84 @@
+import { h } from "../../assets/dom.js";
+import { duration, exactTime, money, placeLine, when } from "../../assets/format.js";
+import { fill, words, wordFor } from "../../assets/language.js";
+import { common, failures, states } from "../../assets/vocabulary.js";
+import { concernNames } from "./concerns.js";
+
+/** @import { OrderEvent } from "../../assets/types.js" */
+
+const happened = words({
+  "order.created": ["Created", "Creado", "Đã tạo"],
+  "order.edited": ["Edited", "Editado", "Đã sửa"],
+  "order.located": ["Address found", "Dirección encontrada", "Đã tìm thấy địa chỉ"],
+  "order.offered": ["Offered to {driver}", "Ofrecido a {driver}", "Đã mời {driver}"],
+  "offer.expired": ["{driver} did not answer", "{driver} no respondió", "{driver} không trả lời"],
+  "offer.declined": ["{driver} declined", "{driver} lo rechazó", "{driver} đã từ chối"],
+  "offer.withdrawn": ["Offer to {driver} withdrawn", "Oferta a {driver} retirada", "Đã rút lời mời {driver}"],
+  "order.accepted": ["{driver} accepted", "{driver} lo aceptó", "{driver} đã nhận"],
+  "order.assigned": ["Assigned to {driver}", "Asignado a {driver}", "Đã phân công cho {driver}"],
+  "order.unassigned": ["No longer with {driver}", "Ya no lo lleva {driver}", "{driver} không còn giữ đơn"],
+  "order.handed_over": ["Handed over to {driver}", "Traspasado a {driver}", "Đã bàn giao cho {driver}"],
+  "order.cancelled": ["Cancelled", "Anulado", "Đã hủy"],
+  "order.picked_up": ["Collected by {driver}", "Recogido por {driver}", "{driver} đã lấy hàng"],
+  "order.delivered": ["Delivered by {driver}", "Entregado por {driver}", "{driver} đã giao"],
+  "order.failed": ["Attempt failed", "Intento fallido", "Giao không thành"],
+  "order.retried": ["Another attempt", "Otro intento", "Giao lại"],
+  "order.returned": ["Returned to the sender", "Devuelto al remitente", "Đã hoàn trả người gửi"],
+  "order.corrected": ["Corrected", "Corregido", "Đã chỉnh lại"],
+  "order.flagged": ["Flagged", "Señalado", "Đã gắn cờ"],
+  "order.acknowledged": ["Dealt with", "Resuelto", "Đã xử lý"],
+  "order.reported_late": ["Reported too late:", "Comunicado demasiado tarde:", "Báo cáo quá muộn:"],
+  "photo.received": ["Photo received", "Foto recibida", "Đã nhận ảnh"],
+});
+
+const t = words({
+  by: ["by {name}", "por {name}", "bởi {name}"],
+  from: ["from {name}", "antes con {name}", "từ {name}"],
+  away: ["{time} away", "a {time}", "cách {time}"],
+  synced: ["reached the server {time}", "llegó al servidor: {time}", "máy chủ nhận lúc {time}"],
+  forced: ["past their capacity", "por encima de su capacidad", "vượt sức chứa"],
+  was: ["was {values}", "antes: {values}", "trước đó: {values}"],
+});
+
+/**
+ * @param {OrderEvent} event
+ * @param {(id: string) => string} nameOf
+ */
+function details({ type, data = {}, ...event }, nameOf) {
+  const old = type === "order.edited" ? Object.entries(data.was ?? {}).map(([name, value]) => (name === "cash_due" ? money(value) : typeof value === "object" ? [value.name, placeLine(value), value.phone] : value)) : [];
+  return [
+    data.flag && wordFor(concernNames, data.flag),
+    type === "order.corrected" && wordFor(states, data.state),
+    data.reason && wordFor(failures, data.reason),
+    data.note,
+    data.receiver_name,
+    data.cash_collected > 0 && money(data.cash_collected),
+    data.duration_s !== undefined && fill(t.away, { time: duration(data.duration_s) }),
+    data.from_driver_id && fill(t.from, { name: nameOf(data.from_driver_id) }),
+    data.forced && t.forced,
+    data.pickup_match && `${common.pickup}: ${data.pickup_match}`,
+    data.dropoff_match && `${common.dropoff}: ${data.dropoff_match}`,
+    old.flat().some(Boolean) && fill(t.was, { values: old.flat().filter(Boolean).join(", ") }),
+    event.actor_name && fill(t.by, { name: event.actor_name }),
+    Date.parse(event.at) - Date.parse(event.occurred_at) > 60_000 && fill(t.synced, { time: when(event.at) }),
+  ].filter(Boolean);
+}
+
+/**
+ * @param {OrderEvent[]} events
+ * @param {(id: string) => string} nameOf Of a driver.
+ */
+export function timeline(events, nameOf) {
+  const entry = (/** @type {OrderEvent} */ event) => {
+    const driver = event.driver_id ? nameOf(event.driver_id) : "";
+    const what = [event.type, event.data?.event].filter(Boolean).map((type) => fill(wordFor(happened, type), { driver }));
+    return h(
+      "li",
+      { "data-type": event.type },
+      h("div", { class: "grow" }, h("p", null, what.join(" ")), h("p", { class: "hint" }, details(event, nameOf).join(" · "))),
+      h("time", { class: "muted no-print", datetime: event.occurred_at, title: exactTime(event.occurred_at) }, when(event.occurred_at)),
+      h("span", { class: "muted print-only" }, exactTime(event.occurred_at)),
+    );
+  };
+  return h("ol", { class: "timeline" }, events.map(entry));
+}
