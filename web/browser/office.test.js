@@ -39,10 +39,9 @@ test("a driver is added, enrolled, replayed, corrected and revoked", async () =>
   await page.getByText("No positions on this day").waitFor();
   await press(page, "Start the shift");
   await press(page, "Correct");
-  // Two days back, so that yesterday lies within the shift at any hour.
-  const day = (/** @type {number} */ back) => new Date(Date.now() - back * 86_400_000).toLocaleDateString("sv-SE", { timeZone: "Europe/Madrid" });
+  const day = new Date(Date.now() - 2 * 86_400_000).toLocaleDateString("sv-SE", { timeZone: "Europe/Madrid" });
   await api("PATCH", "/settings", { shift_max_s: 604800 });
-  await dialog.getByLabel("Start").fill(`${day(2)}T09:00`);
+  await dialog.getByLabel("Start").fill(`${day}T09:00`);
   await dialog.getByLabel("Reason").fill(HOSTILE);
   await inspect(page, "office-correct-shift");
   await press(dialog, "Save");
@@ -255,4 +254,20 @@ test("a map is uploaded, after a file that is no map", async () => {
   await page.getByRole("heading", { name: "The map in use" }).waitFor();
   assert((await api("GET", "/map")).addresses > 0);
   await inspect(page, "office-map");
+
+  await page.getByText("Or use a tile service").click();
+  await page.getByLabel("Tile URL").fill(`${company.url}/{z}/{x}/{y}.png`);
+  await page.getByLabel("Attribution").fill(HOSTILE);
+  await press(page, "Use these tiles");
+  await page.getByRole("button", { name: "Stop using them" }).waitFor();
+  assert.equal((await api("GET", "/settings")).tile_attribution, HOSTILE);
+
+  // The town imports too fast to be caught under way.
+  const job = { id: "slow", state: "pending", progress: { stage: "building", share: 0.7 } };
+  await page.route("**/v1/map/imports", (route) => route.fulfill({ json: { items: [job] } }));
+  await page.route("**/v1/map/imports/slow", (route) => route.fulfill({ json: job }));
+  await press(page, "Stop using them");
+  await page.getByText("70%").waitFor();
+  await inspect(page, "office-map-importing");
+  assert.equal((await api("GET", "/settings")).tile_url, "");
 });

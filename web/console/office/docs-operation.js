@@ -90,10 +90,10 @@ function particulars(schemas, operation) {
     { class: "stack" },
     rest && h("p", { lang: "en" }, rest),
     h("div", { class: "row wrap" }, h("h3", null, t.roles), roles.map((role) => badge(role))),
+    h("div", { class: "stack tight" }, h("div", { class: "row" }, h("h3", { class: "grow" }, t.example), button(common.copy, copy, { kind: "small quiet", icon: "copy" })), command),
     parameters.length > 0 && h("div", { class: "stack tight" }, h("h3", null, t.parameters), h("ul", { class: "office-fields" }, parameters.map((parameter) => fieldItem(schemas, parameter)))),
     requestBody && payload(schemas, t.body, requestBody.content, true),
     Object.entries(responses).map(([status, answer]) => status !== "default" && payload(schemas, `${t.answer} ${status}`, answer.content, false, answer.description)),
-    h("div", { class: "stack tight" }, h("div", { class: "row" }, h("h3", { class: "grow" }, t.example), button(common.copy, copy, { kind: "small quiet", icon: "copy" })), command),
   );
 }
 

@@ -1,6 +1,6 @@
 // Shows the JSON Schemas of an OpenAPI document, and makes examples from them.
 import { h } from "../../assets/dom.js";
-import { words } from "../../assets/language.js";
+import { locale, words } from "../../assets/language.js";
 import { badge } from "../../assets/ui.js";
 
 /** @typedef {Record<string, any>} Schema */
@@ -28,7 +28,7 @@ export function typeName(schema) {
 
 /** @param {Schema} schema */
 function limits(schema) {
-  const [least, most] = [schema.minimum ?? schema.minLength ?? schema.minItems, schema.maximum ?? schema.maxLength ?? schema.maxItems];
+  const [least, most] = [schema.minimum ?? schema.minLength ?? schema.minItems, schema.maximum ?? schema.maxLength ?? schema.maxItems].map((bound) => bound?.toLocaleString(locale));
   const span = least === undefined ? most !== undefined && `≤ ${most}` : most === undefined ? `≥ ${least}` : `${least} … ${most}`;
   return [(schema.enum ?? schema.items?.enum)?.join(", "), span, "default" in schema && `${t.default}: ${schema.default}`].filter(Boolean).join(" · ");
 }

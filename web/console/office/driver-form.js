@@ -26,11 +26,13 @@ const t = driverWords;
  * @param {(saved: Driver) => unknown} then
  */
 export function driverDialog(driver, then) {
-  const attempt = randomKey();
+  let attempt = { text: "", key: "" };
   dialog(driver ? t.edit : t.add, (close) => {
     const submit = async (/** @type {Record<string, string>} */ { name, vehicle, capacity }) => {
       const body = { name, vehicle, capacity: Number(capacity) };
-      const saved = await (driver ? call("PATCH", `/drivers/${driver.id}`, body) : call("POST", "/drivers", body, { once: attempt }));
+      // Sent again after a lost answer, the same driver is added only once.
+      if (attempt.text !== JSON.stringify(body)) attempt = { text: JSON.stringify(body), key: randomKey() };
+      const saved = await (driver ? call("PATCH", `/drivers/${driver.id}`, body) : call("POST", "/drivers", body, { once: attempt.key }));
       close();
       await then(saved);
     };

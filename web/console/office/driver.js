@@ -55,7 +55,7 @@ export default async function driverPage({ id, signal }) {
   const [status, held] = [h("div", { class: "stack" }), h("div", { class: "office-held" })];
   const shiftButton = button(t.start, switchShift);
   const edit = button(common.edit, () => driverDialog(driver, refresh), { icon: "edit" });
-  const element = page("", [edit, shiftButton], status);
+  const element = page("", h("div", { class: "row wrap" }, edit, shiftButton), status);
   /** @type {Driver} */
   let driver;
 
@@ -86,6 +86,10 @@ export default async function driverPage({ id, signal }) {
   const shifts = await shiftsSection(path, signal, { replay: replay.open, corrected: () => Promise.all([refresh(), replay.refresh()]) });
   element.prepend(back);
   element.append(h("div", { class: "office-split" }, held, phoneSection(() => driver)), replay.element, shifts.element);
-  poll(10_000, signal, refresh);
+  poll(10_000, signal, async () => {
+    const before = driver.on_shift;
+    await refresh();
+    if (driver.on_shift !== before) await shifts.refresh();
+  });
   return element;
 }

@@ -85,10 +85,21 @@ function tileForm(changed) {
   return element;
 }
 
+/**
+ * Shows one element in place of another, which hands on the keyboard if it had it.
+ * @param {HTMLElement} from
+ * @param {HTMLElement} to
+ */
+function swap(from, to) {
+  const focused = from.contains(document.activeElement);
+  [from.hidden, to.hidden] = [true, false];
+  if (focused) (to.querySelector("input") ?? to).focus();
+}
+
 function progressBar() {
   const [stage, share, bar] = [h("strong", { class: "grow", role: "status" }), h("span", { class: "muted" }), h("progress", { "aria-label": t.start })];
   const cancel = button(common.cancel, () => underWay?.cancel(), { kind: "small" });
-  const element = h("div", { class: "stack office-progress", hidden: true }, h("div", { class: "row" }, stage, share), bar, h("div", { class: "row" }, h("p", { class: "hint grow" }, t.carryOn), cancel));
+  const element = h("div", { class: "stack office-progress", hidden: true, tabindex: -1 }, h("div", { class: "row" }, stage, share), bar, h("div", { class: "row" }, h("p", { class: "hint grow" }, t.carryOn), cancel));
   const set = (/** @type {string} */ text, /** @type {number} */ done) => {
     if (stage.textContent !== text) show(stage, text); // or a screen reader repeats it
     show(share, percent.format(done));
@@ -116,8 +127,10 @@ export function mapImport(signal, onChange) {
   /** @param {() => Promise<void>} work Which the progress bar shows, in place of the form. */
   async function watching(work) {
     show(failure);
-    [chooser.hidden, progress.element.hidden] = [true, false];
-    await work().finally(() => ([chooser.hidden, progress.element.hidden] = [false, true]));
+    swap(chooser, progress.element);
+    await work()
+      .catch((error) => (signal.aborted ? complain(error) : Promise.reject(error))) // the form that would tell of it is gone
+      .finally(() => swap(progress.element, chooser));
   }
 
   /** @param {Upload} upload */

@@ -130,7 +130,7 @@ export default async function photosPage({ signal }) {
   poll(3000, signal, refresh);
   return page(
     t.title,
-    [workersButton, pauseButton],
+    h("div", { class: "row wrap" }, workersButton, pauseButton),
     verdict,
     numbers,
     section({ title: t.flow, text: step, actions: choice(t.period, { hour: t.hour, day: t.day }, (value) => ((period = value), draw())) }, chart.element),

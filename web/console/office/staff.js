@@ -27,7 +27,7 @@ const t = words({
   invited: ["Invited", "Invitación pendiente", "Đã mời"],
   disabled: ["Disabled", "Desactivada", "Đã vô hiệu hóa"],
   disable: ["Disabled: cannot sign in", "Cuenta desactivada: no puede entrar", "Vô hiệu hóa: không thể đăng nhập"],
-  newLink: ["Password link", "Enlace de contraseña", "Liên kết mật khẩu"],
+  newLink: ["Password link", "Enlace de contraseña", "Đặt lại mật khẩu"],
 });
 
 /** @param {Member} member */
