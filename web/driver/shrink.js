@@ -19,7 +19,7 @@ export async function shrink(original) {
     Object.assign(context, { fillStyle: "white", imageSmoothingQuality: "high" });
     context.fillRect(0, 0, width, height);
     context.drawImage(picture, 0, 0, width, height);
-    return (await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY))) ?? original;
+    return await new Promise((resolve) => canvas.toBlob((jpeg) => resolve(jpeg ?? original), "image/jpeg", QUALITY));
   } catch {
     return original;
   } finally {
