@@ -19,8 +19,8 @@ const events = async ({ id }, type) => (await api("GET", `/orders/${id}/events`)
 /** @type {(order: {id: string}, state: string) => Promise<unknown>} */
 const reaches = (order, state) => eventually(`the order is ${state}`, async () => (await read(order)).state === state);
 const codeFor = async (/** @type {{id: string}} */ { id }) => (await api("POST", `/drivers/${id}/enrolment`)).code;
-/** @type {(page: Page, name: string) => Promise<void>} */
-const tap = (page, name) => page.getByRole("button", { name, exact: true }).click();
+/** @type {(page: Page, name: string | RegExp) => Promise<void>} New buttons are deaf for a moment, which Playwright would wait out more slowly. */
+const tap = (page, name) => page.waitForFunction(() => !document.querySelector("[aria-disabled]")).then(() => page.getByRole("button", { name, exact: true }).click());
 /** @type {(page: Page, text: string | RegExp) => Promise<void>} */
 const sees = (page, text) => page.getByText(text).first().waitFor();
 const cached = (/** @type {Page} */ page) => page.waitForFunction(() => navigator.serviceWorker.controller);
@@ -49,7 +49,9 @@ async function phoneOf(options, { name = "Andrés Vega", onShift = true, carryin
 async function photograph(page, height) {
   const url = await page.evaluate((width) => {
     const canvas = Object.assign(document.createElement("canvas"), { width, height: 1000 });
-    Object.assign(canvas.getContext("2d") ?? {}, { fillStyle: "peru" }).fillRect(0, 0, width, 1000);
+    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    context.fillStyle = "peru";
+    context.fillRect(0, 0, width, 1000);
     return canvas.toDataURL("image/jpeg");
   }, height);
   const jpeg = Buffer.from(url.split(",")[1], "base64");
@@ -108,12 +110,13 @@ test("a shift, on a phone whose clock is three hours fast", async () => {
 
 test("orders finished offline survive a reload and sync once, though one was given away", async () => {
   const [a, b, given] = [await newOrder("B-1"), await newOrder("B-2"), await newOrder("B-3", { cash_due: 900 })];
-  const { page, connect, allow } = await phoneOf({ locale: "es-ES", colorScheme: "dark" }, { carrying: [given, a], toCollect: [b] });
+  const { page, driver, connect, allow } = await phoneOf({ locale: "es-ES", colorScheme: "dark" }, { carrying: [given, a], toCollect: [b] });
   allow(/status of 409/);
   await cached(page);
   await connect(false);
   const other = await api("POST", "/drivers", { name: "Rosa", on_shift: true });
   await api("POST", `/orders/${given.id}/assign`, { driver_id: other.id });
+  await page.context().setGeolocation({ latitude: 37.39, longitude: CENTRE.lon });
   await inspect(page, "driver-offline");
   for (const [i, receiver] of ["Vecino", "Ana", "Berta"].entries()) {
     if (i === 2) await tap(page, "Recogido");
@@ -124,6 +127,10 @@ test("orders finished offline survive a reload and sync once, though one was giv
     await tap(page, "Confirmar entrega");
   }
   await sees(page, "Sin conexión · 7 por enviar");
+  await page.evaluate(async () => {
+    const { rows } = await import(document.querySelector("[href$='/store.js']")?.getAttribute("href") ?? "");
+    while (!JSON.stringify(await rows("fixes")).includes('"lat":37.39,')) await new Promise((resolve) => setTimeout(resolve, 50));
+  });
   const finished = Date.now();
   await page.reload();
   await sees(page, "3 entregados");
@@ -144,6 +151,8 @@ test("orders finished offline survive a reload and sync once, though one was giv
     assert(Date.parse(delivered[0].occurred_at) <= finished && Date.parse(delivered[0].at) > finished, "both times are kept");
   }
   assert.deepEqual([...sent.values()].map((keys) => keys.size), [1, 1, 1]);
+  const buffered = (/** @type {any} */ fix) => fix.lat === 37.39 && Date.parse(fix.recorded_at) < finished;
+  await eventually("the fix taken offline arrives", async () => (await api("GET", `/drivers/${driver.id}/track`)).items.some(buffered));
   const late = await read(given);
   assert.deepEqual([late.state, late.driver_id, late.photos.length, late.attention.includes("late_report")], ["picked_up", other.id, 1, true]);
   assert.equal((await events(given, "order.reported_late"))[0].data.cash_collected, 900);
@@ -163,7 +172,7 @@ test("nobody home, then delivered after all; another is tried again, and handed 
     await tap(page, "Báo sự cố");
   };
   await fail("Không có ai ở nhà");
-  await page.getByRole("button", { name: /Chưa giao được/ }).click();
+  await tap(page, /Chưa giao được/);
   await inspect(page, "driver-failed");
   await tap(page, "Vẫn giao được");
   await tap(page, "Giao không cần ảnh");
@@ -177,10 +186,10 @@ test("nobody home, then delivered after all; another is tried again, and handed 
   await fail("Không vào được");
   await tap(page, "Tùy chọn");
   await inspect(page, "driver-after-failure");
-  await page.getByRole("button", { name: /Giao lại sau/ }).click();
+  await tap(page, /Giao lại sau/);
   await fail("Sai địa chỉ");
   await tap(page, "Tùy chọn");
-  await page.getByRole("button", { name: /Đã nộp về kho/ }).click();
+  await tap(page, /Đã nộp về kho/);
   await tap(page, "Xác nhận");
   await reaches(second, "pending");
   const { custody, attempts } = await read(second);
@@ -191,9 +200,11 @@ test("the office's changes are explained, and hostile text stays text", async ()
   const place = { address: HOSTILE, name: HOSTILE, notes: HOSTILE };
   const hostile = await newOrder(HOSTILE, { pickup: { ...SHOP, ...place }, dropoff: place });
   const [cancelled, released] = [await newOrder("D-2"), await newOrder("D-3")];
-  const { page, driver } = await phoneOf({ phone: false, permissions: [] }, { name: HOSTILE, toCollect: [hostile, cancelled] });
+  const { page, driver, connect } = await phoneOf({ phone: false, permissions: [] }, { name: HOSTILE, toCollect: [hostile, cancelled] });
   await sees(page, "Location is blocked");
+  await connect(false, false); // the page must catch up on what it missed
   await api("POST", `/orders/${cancelled.id}/cancel`);
+  await connect(true, false);
   await sees(page, "D-2 is off your list");
   await api("PATCH", `/orders/${hostile.id}`, { version: (await read(hostile)).version, cash_due: 500 });
   await sees(page, `The office changed ${HOSTILE}: cash to collect.`);
@@ -215,7 +226,7 @@ test("the office's changes are explained, and hostile text stays text", async ()
   await api("POST", `/orders/${released.id}/assign`, { driver_id: driver.id });
   await sees(page, "The office has given you D-3.");
   await tap(page, "Problem");
-  await page.getByRole("button", { name: /Release the order/ }).click();
+  await tap(page, /Release the order/);
   await tap(page, "Confirm");
   await reaches(released, "pending");
 });
@@ -256,6 +267,14 @@ test("the tracker guide works, and a push is shown in the driver's language", as
   assert.equal((await api("GET", `/drivers/${driver.id}`)).position.lat, 37.4);
 
   await cached(page);
+  // The browser's push service is an outside host, so a stand-in subscribes, and the server never hears of it.
+  const subscription = { endpoint: "https://push.invalid/1", keys: { p256dh: "key", auth: "secret" } };
+  await page.evaluate((made) => Object.assign(PushManager.prototype, { subscribe: async () => ({ toJSON: () => ({ ...made, expirationTime: null }) }) }), subscription);
+  const saved = new Promise((resolve) => page.context().route("**/me/push", (route) => (resolve(route.request().postDataJSON()), route.fulfill({ json: {} }))));
+  await page.keyboard.press("Escape");
+  await page.getByRole("dialog").getByRole("button", { name: /Activar notificaciones/ }).click();
+  assert.deepEqual(await saved, subscription);
+
   const devtools = await page.context().newCDPSession(page);
   const registered = new Promise((resolve) => devtools.on("ServiceWorker.workerRegistrationUpdated", ({ registrations }) => registrations[0] && resolve(registrations[0])));
   await devtools.send("ServiceWorker.enable");

@@ -1,10 +1,14 @@
 // The sound and the buzz that make a driver look at the phone.
+import { state, update } from "./state.js";
 
 /** @type {AudioContext | undefined} */
 let audio;
 
 // Browsers let a page make a sound only after a tap, and suspend it again in the background.
-addEventListener("click", () => (audio ??= new AudioContext()).resume().catch(() => {}), { capture: true });
+addEventListener("click", () => {
+  (audio ??= new AudioContext()).resume().catch(() => {});
+  if (!state.sound) update({ sound: true });
+});
 
 /**
  * @param {number[]} notes In hertz.

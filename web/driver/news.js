@@ -34,7 +34,7 @@ export function newsBetween(before, agenda) {
   /** @type {News[]} */
   const news = [];
   /** @type {(order: Order, kind: News["kind"], details?: string[]) => void} */
-  const add = (order, kind, details) => void news.push({ id: order.id, kind, name: orderName(order), details });
+  const add = (order, kind, details) => void news.push({ id: order.id, kind, name: orderName(order), details, version: order.version });
 
   for (const old of was.orders.values()) {
     const order = is.orders.get(old.id);

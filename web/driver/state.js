@@ -6,7 +6,7 @@ import { recall, remember } from "./phone.js";
 /** @import { Agenda, Company } from "../assets/types.js" */
 /** @import { Item } from "./outbox.js" */
 
-/** @typedef {{id: string, kind: "gone" | "taken" | "edited" | "assigned" | "recalled" | "corrected" | "shiftEnded" | "refused" | "photoRefused", name?: string, details?: string[]}} News */
+/** @typedef {{id: string, kind: "gone" | "taken" | "edited" | "assigned" | "recalled" | "corrected" | "shiftEnded" | "refused" | "photoRefused", name?: string, details?: string[], version?: number}} News */
 /** @typedef {{id: string, name: string, at: number, cash: number, photo: boolean, refused?: boolean}} Delivered */
 
 /** The part that survives a reload, and that tabs share. */
@@ -33,6 +33,8 @@ export const state = {
   location: "off",
   /** @type {"unsupported" | "off" | "on" | "denied"} */
   push: "unsupported",
+  /** Whether the browser has let the page make sounds. */
+  sound: false,
 };
 
 /** @type {(() => void)[]} */

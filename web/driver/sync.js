@@ -37,7 +37,7 @@ async function send(item) {
     if (!(await post(item)).id) throw new Problem(0, { code: "offline" }); // a Wi-Fi's sign-in page says 200 too
   } catch (error) {
     if (!(error instanceof Problem && isFinal(error))) throw error;
-    if (item.action === "decline") return; // the offer is over either way
+    if (item.action === "decline" || (item.action === "unassign" && error.code === "not_holder")) return; // the driver has their wish either way
     const refusal = { name: item.name, details: [error.code, error.message] };
     tell([item.action === "photo" ? { id: item.key, kind: "photoRefused", ...refusal } : { id: `refused ${item.target}`, kind: "refused", ...refusal }]);
     if (item.action === "deliver") keep({ delivered: state.delivered.map((done) => (done.id === item.target ? { ...done, refused: true } : done)) });

@@ -18,7 +18,7 @@ const t = words({
   over: ["{amount} too much. The office will be told.", "Sobran {amount}. Se avisará a la oficina.", "Thừa {amount}. Văn phòng sẽ được báo."],
   receiver: ["Received by (optional)", "Recibido por (opcional)", "Người nhận (không bắt buộc)"],
   confirm: ["Confirm delivery", "Confirmar entrega", "Xác nhận đã giao"],
-  camera: ["Open the camera", "Abrir la cámara", "Mở máy ảnh"],
+  camera: ["Take a photo", "Hacer una foto", "Chụp ảnh"],
   skip: ["Deliver without a photo", "Entregar sin foto", "Giao không cần ảnh"],
   done: ["{name} delivered", "{name} entregado", "Đã giao {name}"],
 });
@@ -53,8 +53,9 @@ export function openDelivery(order) {
       send.textContent = ask ? t.skip : t.confirm;
       send.className = ask ? "button quiet whole" : "button primary";
       shoot.hidden = !ask;
+      proof.element.hidden = ask;
     };
-    const proof = camera(() => askForPhoto(false));
+    const proof = camera(() => (askForPhoto(false), send.focus()));
     const shoot = button(t.camera, proof.open, { kind: "primary", icon: "camera" });
     const content = form({ verb: t.confirm, submit }, order.cash_due > 0 && cashFields(order.cash_due), proof.element, field(t.receiver, input("receiver_name", { maxlength: 200, autocapitalize: "words" })));
     const send = /** @type {HTMLButtonElement} */ (content.querySelector(".actions button"));

@@ -20,12 +20,13 @@ const t = words({
   menu: ["Menu", "Menú", "Menu"],
   waiting: ["Waiting for offers", "Esperando ofertas", "Đang chờ lời mời"],
   listen: ["Keep this page open and the sound on.", "Mantén esta página abierta y el sonido activado.", "Hãy mở trang này và bật âm thanh."],
+  unmute: ["Tap the screen once, so that offers can ring.", "Toca la pantalla una vez para que suenen las ofertas.", "Chạm màn hình một lần để lời mời có thể đổ chuông."],
   noSignal: ["No signal", "Sin conexión", "Mất kết nối"],
   resume: ["Offers will come again once you are connected.", "Volverás a recibir ofertas en cuanto haya conexión.", "Bạn sẽ nhận lại lời mời khi có kết nối."],
 });
 
 function idle() {
-  return state.line === "offline" ? empty("offline", t.noSignal, t.resume) : h("div", { class: "listening" }, empty("bell", t.waiting, t.listen));
+  return state.line === "offline" ? empty("offline", t.noSignal, t.resume) : h("div", { class: "listening" }, empty("bell", t.waiting, state.sound ? t.listen : t.unmute));
 }
 
 export function showHome() {
@@ -49,7 +50,7 @@ export function showHome() {
     if (announce()) main.scrollTo(0, 0);
     if (!state.agenda) return void drawWork(state.line === "offline" ? idle() : h("p", { class: "loading" }, common.loading));
     drawWork([!onShift && shiftNotice(), task ? taskList(tasks, task) : onShift && idle()], versions);
-    drawRest([onShift && !task && reachSuggestions(), deliveredList()]);
+    drawRest([deliveredList(), onShift && !task && reachSuggestions()]);
     const actions = !onShift ? startShiftButton() : task ? taskActions(task, tasks) : endShiftButton();
     if (drawBar(actions, `${task?.id} ${task?.order.version}`) && shown !== `${onShift} ${task?.id}`) {
       settle(bar);

@@ -5,7 +5,7 @@ import { button, toast } from "../../assets/ui.js";
 import { common } from "../../assets/vocabulary.js";
 import { ping } from "../chime.js";
 import { dismiss } from "../news.js";
-import { isApple } from "../phone.js";
+import { isApple, recall } from "../phone.js";
 import { plan } from "../plan.js";
 import { state } from "../state.js";
 import { locate } from "../tracking.js";
@@ -61,6 +61,7 @@ const help = words({
 export function locationHelp() {
   const { location } = state;
   if (location === "off" || location === "on" || location === "searching") return null;
+  if (location === "insecure" && recall("tracker")) return null; // the driver has done all that they can
   const text = location === "denied" && isApple ? help.deniedApple : help[location];
   return notice("bad", "locate", [h("strong", null, help.title), h("p", null, text), location !== "insecure" && button(common.retry, locate, { kind: "small" })]);
 }

@@ -14,7 +14,7 @@ const t = words({
   by: ["By {time}", "Antes de las {time}", "Trước {time}"],
 });
 
-const SETTLE_MS = 400;
+const SETTLE_MS = 350;
 
 /**
  * A dialog that rises from the bottom, within reach of a thumb. Its title takes the focus, so no keyboard pops up.
