@@ -79,6 +79,7 @@ const photoDraft = async (target, name, photo) => ({ action: "photo", target, na
 export async function report(order, action, body = {}, photo) {
   const name = orderName(order);
   await add({ action, target: order.id, name, body }, ...(photo ? [await photoDraft(order.id, name, photo)] : []));
+  keep({ news: state.news.filter(({ id, kind }) => id !== order.id || kind !== "assigned") }); // acting on it shows that it was read
   if (action !== "deliver") return;
   const delivery = { id: order.id, name, at: now(), cash: body.cash_collected ?? 0, photo: Boolean(photo) };
   keep({ delivered: [delivery, ...recentlyDelivered().filter(({ id }) => id !== order.id)] });
