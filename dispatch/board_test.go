@@ -105,7 +105,7 @@ func TestSearchFindsByReferenceNamePhoneOrAddress(t *testing.T) {
 	c := start(t)
 	shop := c.NewKey(auth.Merchant, "Bar Estrella")
 	carmen := c.ManualOrder(JSON{"reference": "A_100%"})
-	duc := shop.ManualOrder(JSON{"reference": "AX1007", "dropoff": JSON{"address": "Avda. Constitución 3", "name": "Đức Nguyễn", "phone": "655 44 33 22"}})
+	duc := shop.ManualOrder(JSON{"reference": "AX1007", "dropoff": JSON{"address": "Avda. Colón 3", "name": "Đức Nguyễn", "phone": "655 44 33 22"}})
 	found := func(by company.Caller, q string) (list []ids.Order) {
 		for _, o := range company.List[dispatch.Order](by, "/v1/orders?newest=true&q="+url.QueryEscape(q)) {
 			list = append(list, o.ID)
@@ -113,7 +113,7 @@ func TestSearchFindsByReferenceNamePhoneOrAddress(t *testing.T) {
 		return list
 	}
 	for q, want := range map[string][]ids.Order{
-		"estrella": {duc, carmen}, "a_100%": {carmen}, "duc NGUYEN": {duc}, "constitucion, 3": {duc}, "Ruíz sol": {carmen},
+		"estrella": {duc, carmen}, "a_100%": {carmen}, "duc NGUYEN": {duc}, "colon, 3": {duc}, "Ruíz sol": {carmen},
 		"600 11 12 22": {carmen}, "+34 655-443-322": {duc}, "#" + string(duc[len(duc)-6:]): {duc}, "carmen nguyen": nil, `\'`: nil,
 	} {
 		assert.Equal(t, want, found(c.Caller, q), q)

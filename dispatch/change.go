@@ -69,6 +69,7 @@ func (d *Desk) changeOrderFor(ctx context.Context, caller auth.Caller, id ids.Or
 		if err := fn(c, o); err != nil {
 			return nil, err
 		}
+		o.TrackingURL = d.linkStem(caller)
 		return o, addPhotos(c.tx, o)
 	})
 	d.addLinks(caller, o)

@@ -47,7 +47,7 @@ func (d *Desk) Create(ctx context.Context, caller auth.Caller, n NewOrder) (*Ord
 			ID: ids.New[ids.Order](orderPrefix), Reference: n.Reference, State: Pending, Version: 1,
 			Dispatch: cmp.Or(n.Dispatch, Auto), Merchant: merchant, Custody: WithSender,
 			Pickup: n.Pickup, Dropoff: n.Dropoff, Parcels: cmp.Or(n.Parcels, 1), CashDue: n.CashDue,
-			Attention: []Flag{}, Photos: []photos.Photo{}, CreatedAt: c.now, readyAt: max(c.now, n.Pickup.After),
+			Attention: []Flag{}, Photos: []photos.Photo{}, TrackingURL: d.linkStem(caller), CreatedAt: c.now, readyAt: max(c.now, n.Pickup.After),
 		}
 		for _, kind := range n.Remember {
 			if p := o.place(kind); p.Pinned() && p.LocatedBy == "" {

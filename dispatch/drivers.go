@@ -16,7 +16,7 @@ func (d *Desk) SwitchShift(ctx context.Context, caller auth.Caller, id ids.Drive
 		if err := d.fleet.EndIfOverdue(c.tx, driver, c.now); err != nil {
 			return err
 		}
-		return s.Switch(c.tx, driver, c.now)
+		return d.fleet.Switch(c.tx, driver, s, c.now)
 	})
 }
 

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"crypto/aes"
 	"crypto/cipher"
@@ -55,11 +56,20 @@ func (t tokens) order(token string) ids.Order {
 	return ids.Order(orderPrefix + "_" + strings.ToLower(number.String()))
 }
 
-// addLinks comes after any answer is stored, since a link is a secret. Drivers get none: it would outlast their hold on the order.
+// linkStem is the part of a link that is no secret. A stored answer holds it, so that a repeat
+// gets the first answer even if the server has moved. Drivers get no link: it would outlast their hold on the order.
+func (d *Desk) linkStem(caller auth.Caller) string {
+	if caller.Driver != "" {
+		return ""
+	}
+	return d.PublicURL + TrackingPath
+}
+
+// addLinks comes after any answer is stored.
 func (d *Desk) addLinks(caller auth.Caller, orders ...*Order) {
 	for _, o := range orders {
-		if o != nil && caller.Driver == "" {
-			o.TrackingURL = d.PublicURL + TrackingPath + d.tokens.of(o.ID)
+		if stem := d.linkStem(caller); o != nil && stem != "" {
+			o.TrackingURL = cmp.Or(o.TrackingURL, stem) + d.tokens.of(o.ID)
 		}
 	}
 }

@@ -29,7 +29,11 @@ func TestBrowser(t *testing.T) {
 	townFile := filepath.Join(t.TempDir(), "town.osm")
 	require.NoError(t, os.WriteFile(townFile, streets.Bytes(), 0o600))
 
-	files, err := filepath.Glob("browser/*.test.js")
+	pattern := "browser/*.test.js"
+	if os.Getenv(testkit.PostgresVariable) != "" {
+		pattern = "browser/story.test.js" // the others try the pages, which are the same on either database
+	}
+	files, err := filepath.Glob(pattern)
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
 	for _, file := range files {

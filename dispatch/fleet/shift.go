@@ -49,23 +49,32 @@ func (s *Shift) fields() []any {
 
 // ShiftSwitch starts or ends a shift.
 type ShiftSwitch struct {
-	On     bool       `json:"on"`
-	EndsAt clock.Time `json:"ends_at,omitempty" doc:"When the shift ends by itself. Given again during the shift, it moves the end"`
+	On         bool       `json:"on"`
+	EndsAt     clock.Time `json:"ends_at,omitempty" doc:"When the shift ends by itself. Given again during the shift, it moves the end"`
+	OccurredAt clock.Time `json:"occurred_at,omitempty" doc:"When the switch was made, by the sender's clock, if that was offline and within 12 hours"`
+	SentAt     clock.Time `json:"sent_at,omitempty" doc:"The sender's clock at the moment of sending, to correct occurred_at by"`
 }
 
+// latestSwitch is how long after it was made a switch still counts from then.
+const latestSwitch = 12 * time.Hour
+
 // Switch starts or ends the shift of a locked driver. Asking for what is already so changes nothing.
-func (s ShiftSwitch) Switch(tx *db.Tx, d *Driver, now clock.Time) error {
+func (f *Fleet) Switch(tx *db.Tx, d *Driver, s ShiftSwitch, now clock.Time) error {
+	at := s.OccurredAt + clock.Skew(now, s.SentAt)
+	if s.OccurredAt == 0 || at > now || now.Sub(at) > latestSwitch {
+		at = now
+	}
 	switch {
 	case s.On && s.EndsAt != 0 && (s.EndsAt <= now || s.EndsAt > now.Add(longestShift)):
 		return fault.Invalid("ends_at", "give a time within the next 7 days")
 	case s.On && !d.OnShift:
-		d.OnShift, d.ShiftStart, d.ShiftEnd = true, max(now, d.ShiftEnd), s.EndsAt
+		d.OnShift, d.ShiftStart, d.ShiftEnd = true, max(at, d.ShiftEnd), s.EndsAt
 		return insertShift(tx, d)
 	case s.On && s.EndsAt != 0:
 		d.ShiftEnd = s.EndsAt
 		return tx.Exec(`UPDATE shifts SET ends_at = $2 WHERE driver_id = $1 AND ended_at = 0`, d.ID, s.EndsAt)
 	case !s.On && d.OnShift:
-		return endShift(tx, d, max(now, d.ShiftStart), false)
+		return f.endShift(tx, d, max(at, d.ShiftStart), now, false)
 	default:
 		return nil
 	}
@@ -76,7 +85,9 @@ func insertShift(tx *db.Tx, d *Driver) error {
 	return tx.Exec(`INSERT INTO shifts (`+shiftColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7)`, s.fields()...)
 }
 
-func endShift(tx *db.Tx, d *Driver, at clock.Time, forgotten bool) error {
+// endShift leaves no stored fix outside the shift.
+func (f *Fleet) endShift(tx *db.Tx, d *Driver, at, now clock.Time, forgotten bool) error {
+	at = max(at, min(f.index.Live(d.Slot).Seen, now))
 	d.OnShift, d.ShiftEnd = false, at
 	return tx.Exec(`UPDATE shifts SET ended_at = $2, forgotten = $3 WHERE driver_id = $1 AND ended_at = 0`, d.ID, at, forgotten)
 }
@@ -96,8 +107,7 @@ func (f *Fleet) EndIfOverdue(tx *db.Tx, d *Driver, now clock.Time) error {
 	if !d.OnShift || now < due {
 		return nil
 	}
-	// No stored fix may be left outside the shift.
-	return endShift(tx, d, max(due, min(f.index.Live(d.Slot).Seen, now)), d.ShiftEnd == 0)
+	return f.endShift(tx, d, due, now, d.ShiftEnd == 0)
 }
 
 // Shifts lists a driver's shifts, newest first.

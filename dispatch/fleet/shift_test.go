@@ -115,3 +115,18 @@ func TestFixesAreKeptForTheRetentionPeriod(t *testing.T) {
 	assert.Nil(t, d.Record().Position)
 	assert.Len(t, shifts(d), 1)
 }
+
+func TestShiftSwitchedOfflineCountsFromTheTap(t *testing.T) {
+	c := start(t)
+	d, began := c.Hire(JSON{"on_shift": false}), c.Now()
+	const fast = 3 * time.Hour // the phone's clock
+	tapped := func(on bool, after time.Duration) {
+		d.Put("/v1/drivers/me/shift", JSON{"on": on, "occurred_at": began.Add(after + fast), "sent_at": c.Now().Add(fast)}).OK()
+	}
+	c.Wait(2 * time.Hour)
+	tapped(true, 0)
+	assert.Empty(t, d.Report(company.Fix(company.Near(0, 0), began.Add(10*time.Minute))).Rejected)
+	tapped(false, time.Hour)
+	shift := company.List[fleet.Shift](d.Caller, "/v1/drivers/me/shifts")[0]
+	assert.Equal(t, []clock.Time{began, began.Add(time.Hour)}, []clock.Time{shift.StartedAt, shift.EndedAt})
+}

@@ -48,6 +48,7 @@ func benchmarks() []benchmark {
 		{"routes", "distances and times in Heidelberg, against Valhalla's", true, routes},
 		{"valhalla", "the time to route in Heidelberg, beside Valhalla", true, valhalla},
 		{"city", "import and routing in a generated city", true, city},
+		{"board", "the console's board in Chromium, with a busy company", true, board},
 		{"soak", "the full load for a long time, then a crash", false, soak},
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func TestOnlyTheOpenInternetIsPublic(t *testing.T) {
-	for _, address := range strings.Fields("127.0.0.1 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 fe80::1%eth0 fd00::1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::") {
+	for address := range strings.FieldsSeq("127.0.0.1 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 fe80::1%eth0 fd00::1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::") {
 		assert.False(t, outbound.Public(netip.MustParseAddr(address)), address)
 	}
 	for _, address := range []string{"203.0.113.7", "2001:db8::7"} {

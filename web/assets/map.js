@@ -15,6 +15,7 @@ const t = words({
     "Bản này không có bản đồ. Hãy cài npm rồi biên dịch Reparto bằng “make”.",
   ],
   noWebGL: ["This browser cannot draw maps.", "Este navegador no puede dibujar mapas.", "Trình duyệt này không vẽ được bản đồ."],
+  notLoaded: ["The map could not be loaded. Reload the page.", "No se ha podido cargar el mapa. Recarga la página.", "Không tải được bản đồ. Hãy tải lại trang."],
   map: ["Map", "Mapa", "Bản đồ"],
   marker: ["Pin", "Chincheta", "Ghim"],
   zoomIn: ["Zoom in", "Acercar", "Phóng to"],
@@ -58,8 +59,9 @@ export async function drawMap(container, ground, signal) {
   const excuse = (/** @type {string} */ text) => (show(container, h("p", { class: "no-map" }, text)), null);
   container.classList.add("map");
   if (!("maps" in document.documentElement.dataset)) return excuse(t.noLibrary);
-  const library = await (loading ??= loadLibrary());
+  const library = await (loading ??= loadLibrary()).catch(() => (loading = undefined));
   if (signal.aborted) return null;
+  if (!library) return excuse(t.notLoaded);
   if (!window.WebGL2RenderingContext) return excuse(t.noWebGL);
 
   const centre = pointOf(ground.depot) ?? ground.map?.centre;
@@ -110,12 +112,14 @@ export function pointOf(place) {
  * @param {Drawn} drawn
  * @param {Point[]} points
  * @param {boolean} [animate]
+ * @param {number} [covered] How many pixels at the left lie under something.
  */
-export function frame({ map, library }, points, animate = false) {
+export function frame({ map, library }, points, animate = false, covered = 0) {
   if (points.length === 0) return;
   const bounds = points.reduce((all, point) => all.extend(point), new library.LngLatBounds());
   const { clientWidth, clientHeight } = map.getContainer();
-  map.fitBounds(bounds, { padding: Math.min(64, clientWidth / 5, clientHeight / 5), maxZoom: 16, animate, duration: 500 });
+  const gap = Math.min(64, clientWidth / 5, clientHeight / 5);
+  map.fitBounds(bounds, { padding: { top: gap, right: gap, bottom: gap, left: gap + covered }, maxZoom: 16, animate, duration: 500 });
 }
 
 /**

@@ -27,7 +27,7 @@ async function hire(name, capacity) {
 const order = (reference, more) => api("POST", "/orders", { reference, dispatch: "manual", pickup: { address: shop.label, name: "Horno La Espiga" }, dropoff: { address: door.label, name: "Carmen Ruiz" }, ...more });
 
 /** @type {(page: Page, name: string) => import("playwright-core").Locator} */
-const row = (page, name) => page.locator(".opener").filter({ has: page.getByText(name, { exact: true }) });
+const row = (page, name) => page.locator(".opener:visible").filter({ has: page.getByText(name, { exact: true }) });
 
 /** @type {(page: Page, list: string, name: string) => Promise<void>} */
 async function isListed(page, list, name) {
@@ -91,6 +91,7 @@ test("two dispatchers reassign while one is reconnecting, and each order is in o
   for (const { page } of [first, second]) await page.goto("/console/");
   await isListed(second.page, "En espera", "R-3");
 
+  await second.page.locator(".legend").waitFor();
   await second.connect(false, false);
   await second.page.getByText("Reconectando…").waitFor();
   for (const name of ["R-2", "R-1"]) await first.page.getByLabel(`Select ${name}`).check();

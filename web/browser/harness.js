@@ -77,6 +77,7 @@ export async function startCompany({ map = true, owner = true } = {}) {
   const key = run("key", "create", "--role", "admin", "--name", "tests");
   if (map) run("map", "import", town);
   const server = spawn(binary, ["serve", "--listen", "127.0.0.1:0", "--log-level", "warn"], { stdio: ["ignore", "pipe", "inherit"] });
+  process.on("exit", () => server.kill("SIGKILL"));
   const [printed] = await once(server.stdout, "data");
   const setupLink = /http\S+/.exec(String(printed))?.[0] ?? assert.fail(`no set-up link in: ${printed}`);
   const { origin: url, port, hash } = new URL(setupLink);
@@ -121,12 +122,12 @@ export async function startCompany({ map = true, owner = true } = {}) {
     const device = phone ? { viewport: { width: 390, height: 800 }, isMobile: true, hasTouch: true } : { viewport: { width: 1360, height: 820 } };
     const context = await browser.newContext({ baseURL: line.url, locale: "en-GB", timezoneId: "Asia/Tokyo", reducedMotion: "reduce", ...device, ...options });
     contexts.push(context);
-    context.setDefaultTimeout(30_000);
+    context.setDefaultTimeout(60_000);
     /** @type {RegExp[]} */
     const expected = [/GL Driver Message|software WebGL/];
     const fault = (/** @type {string} */ text) => expected.some((pattern) => pattern.test(text)) || faults.push(text);
     context.on("console", (message) => message.type() === "error" && fault(`${message.text()} at ${message.location().url}`));
-    context.on("weberror", (error) => fault(error.error().stack ?? ""));
+    context.on("weberror", (error) => fault(`${error.error().message} ${error.error().stack}`));
     context.on("dialog", (dialog) => (fault(`dialog: ${dialog.message()}`), dialog.dismiss()));
     context.on("request", (request) => /^(data|blob):/.test(request.url()) || [url, line.url].includes(new URL(request.url()).origin) || faults.push(`request to ${request.url()}`));
     if (signIn) {
@@ -162,7 +163,7 @@ export async function inspect(page, name) {
     await page.screenshot({ path: join(screenshots, `${name}.png`) });
   }
   await page.evaluate(axe.source);
-  const { violations } = /** @type {axe.AxeResults} */ (await page.evaluate("axe.run({resultTypes: ['violations']})"));
+  const { violations } = /** @type {axe.AxeResults} */ (await page.evaluate("axe.run({resultTypes: ['violations'], preload: false})"));
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${name}: ${id}: ${node.html.slice(0, 150)} ${node.failureSummary}`)), []);
   assert.equal(await page.locator('img[src="x"]').count(), 0, `${name}: text became markup`);

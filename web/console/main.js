@@ -1,5 +1,5 @@
 // The console's frame, and which page each path shows.
-import { session } from "../assets/api.js";
+import { call, session } from "../assets/api.js";
 import { h } from "../assets/dom.js";
 import { icon } from "../assets/icons.js";
 import { words } from "../assets/language.js";
@@ -49,6 +49,20 @@ const SECTIONS = [
 
 const address = () => location.pathname.split("/").slice(2);
 
+/**
+ * A module fails to load without a connection, which the call then reports, or after an upgrade has replaced it.
+ * @param {Page} found
+ */
+function fetchPage(found) {
+  return found().catch(async (error) => {
+    if (!(error instanceof TypeError)) throw error;
+    await call("GET", "/company");
+    if (performance.now() < 5000) throw error; // it has only just been loaded, so that would not help
+    location.reload();
+    return /** @type {never} */ (await new Promise(() => {}));
+  });
+}
+
 function showConsole() {
   const links = SECTIONS.filter(([path]) => isAdmin || path !== "settings").map(([path, label, name]) =>
     h("a", { href: `/console/${path}`, "data-section": path }, icon(name), h("span", null, label)),
@@ -69,7 +83,7 @@ function showConsole() {
     const fresh = h("main", { tabindex: -1 });
     main.replaceWith(fresh);
     main = fresh;
-    await load(fresh, async () => (found ? (await found()).default({ id, query: new URLSearchParams(location.search), signal }) : page(t.missing, null, empty("search", t.missing))));
+    await load(fresh, async () => (found ? (await fetchPage(found)).default({ id, query: new URLSearchParams(location.search), signal }) : page(t.missing, null, empty("search", t.missing))));
     if (!signal.aborted) document.title = `${fresh.querySelector("h1")?.textContent ?? ""} · ${company.name || "Reparto"}`;
   };
   addEventListener("pagechange", () => visit().then(() => document.activeElement === document.body && main.focus()));

@@ -14,9 +14,10 @@ const SLOWEST_BYTES_PER_S = 4000;
 
 /** @param {Item} item */
 async function post({ action, target, body, key: once, at }) {
-  if (action === "shift") return request("PUT", "/drivers/me/shift", body);
+  const timed = { ...body, occurred_at: new Date(at), sent_at: new Date() };
+  if (action === "shift") return request("PUT", "/drivers/me/shift", timed);
   if (action === "decline") return request("POST", `/offers/${target}/decline`, undefined, { once });
-  if (action !== "photo") return request("POST", `/orders/${target}/${action}`, { ...body, occurred_at: new Date(at), sent_at: new Date() }, { once });
+  if (action !== "photo") return request("POST", `/orders/${target}/${action}`, timed, { once });
   const bytes = await image(once);
   if (!bytes) return { id: "sent by another tab" };
   return request("POST", `/orders/${target}/photos`, new Blob([bytes]), { once, seconds: Math.min(300, 30 + bytes.byteLength / SLOWEST_BYTES_PER_S) });

@@ -9,7 +9,7 @@ let following;
 function showDriver() {
   const tracking = bootData();
   container.hidden = !tracking?.driver_position || !container.dataset.map;
-  if (!container.hidden) (following ??= import("./follow.js").then(({ follow }) => follow(container))).then((move) => move(tracking));
+  if (!container.hidden) (following ??= import("./follow.js").then(({ follow }) => follow(container))).then((move) => move(tracking), () => (following = undefined));
 }
 
 async function refresh() {

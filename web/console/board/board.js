@@ -46,6 +46,7 @@ const t = words({
   waiting: ["Waiting", "En espera", "Đang chờ"],
   held: ["Assigned", "Asignado", "Đã có tài xế"],
   attention: ["Needs a person", "Requiere atención", "Cần xử lý"],
+  noMap: ["Add a map of your city", "Añade un mapa de tu ciudad", "Thêm bản đồ thành phố của bạn"],
   keys: ["N new order · / search · ↑↓ move · X select", "N nuevo pedido · / buscar · ↑↓ moverse · X seleccionar", "N đơn mới · / tìm · ↑↓ di chuyển · X chọn"],
 });
 
@@ -176,7 +177,9 @@ export default async function board({ signal }) {
   store.addEventListener("line", () => requestAnimationFrame(() => setTimeout(startMap)), { once: true });
   if (!company.map?.imported && !company.tile_url) {
     const { mapImport } = await import("../office/map-import.js");
-    side.append(h("div", { class: "card get-map" }, mapImport(signal, () => go("/console/"))));
+    const heading = h("header", { class: "row" }, h("h2", { class: "grow" }, t.noMap), button("", () => card.remove(), { icon: "close", title: common.close, kind: "quiet small" }));
+    const card = h("div", { class: "card stack get-map" }, heading, mapImport(signal, () => go("/console/")));
+    side.append(card);
   }
   draw();
   return element;

@@ -13,30 +13,32 @@ import { company } from "../context.js";
 
 /** @typedef {import("geojson").Feature} Feature */
 
+const CARD_WIDTH = 330;
+
 /** The legend's rules in board.css repeat these. */
 const DRIVER_COLOURS = { free: "#1c8140", busy: "#1d5bbf", silent: "#7b8589" };
 const ORDER_COLOURS = { attention: "#d92d20", waiting: "#e39400", held: "#0d9488" };
 
 /**
- * A disc, with a point at its top if it is to show a heading.
- * @param {string} colour
- * @param {boolean} pointed
+ * Draws an image named such as "busy 2", a disc with a load, or "busy ^", the point that turns round it.
+ * The number is part of the image, since the map draws all text above all images, whichever driver is on top.
+ * @param {string} name
  */
-function disc(colour, pointed) {
+function picture(name) {
+  const [status, mark] = name.split(" ");
+  const colour = DRIVER_COLOURS[/** @type {keyof typeof DRIVER_COLOURS} */ (status)];
   const pen = /** @type {CanvasRenderingContext2D} */ (h("canvas", { width: 80, height: 80 }).getContext("2d", { willReadFrequently: true }));
-  const gap = pointed ? 0.85 : 0;
-  pen.arc(40, 40, 22, gap - Math.PI / 2, 1.5 * Math.PI - gap);
-  if (pointed) pen.lineTo(40, 5);
-  pen.closePath();
-  Object.assign(pen, { fillStyle: colour, strokeStyle: "#fff", lineWidth: 8, lineJoin: "round" });
-  pen.stroke();
-  pen.fill();
+  const shape = new Path2D(mark === "^" ? "M40 4 55 25H25z" : "M19 40a21 21 0 1 0 42 0a21 21 0 1 0-42 0");
+  Object.assign(pen, { fillStyle: colour, strokeStyle: "#fff", lineWidth: 7, lineJoin: "round", font: "650 24px Inter, system-ui", textAlign: "center" });
+  pen.stroke(shape);
+  pen.fill(shape);
+  pen.fillStyle = "#fff";
+  if (Number(mark)) pen.fillText(mark, 40, 49, 36);
   return pen.getImageData(0, 0, 80, 80);
 }
 
 /** @param {import("maplibre-gl").Map} map */
 function addLayers(map) {
-  for (const [status, colour] of Object.entries(DRIVER_COLOURS)) for (const pointed of [true, false]) map.addImage(`${status}-${pointed}`, disc(colour, pointed), { pixelRatio: 2 });
   for (const name of ["orders", "drivers"]) map.addSource(name, { type: "geojson", data: { type: "FeatureCollection", features: [] }, buffer: 32 });
   const byZoom = (/** @type {number} */ far, /** @type {number} */ near) => /** @type {any} */ (["interpolate", ["linear"], ["zoom"], 10, far, 14, near]);
   const font = ["Inter Semi Bold", "system-ui"];
@@ -48,25 +50,9 @@ function addLayers(map) {
     paint: { "circle-radius": byZoom(3, 6), "circle-color": ["get", "colour"], "circle-stroke-color": "#fff", "circle-stroke-width": byZoom(1, 2) },
   });
   map.addLayer({ id: "names", source: "drivers", type: "symbol", minzoom: 13, layout: { "text-field": ["get", "name"], "text-font": font, "text-size": 12, "text-anchor": "top", "text-offset": [0, 1.3], "text-max-width": 20 } });
-  map.addLayer({
-    id: "drivers",
-    source: "drivers",
-    type: "symbol",
-    layout: {
-      "icon-image": ["get", "image"],
-      "icon-rotate": ["get", "heading"],
-      "icon-size": byZoom(0.65, 1),
-      "icon-allow-overlap": true,
-      "icon-ignore-placement": true,
-      "text-field": ["get", "load"],
-      "text-font": font,
-      "text-size": byZoom(9, 12),
-      "text-allow-overlap": true,
-      "text-ignore-placement": true,
-      "symbol-sort-key": ["get", "rank"], // which keeps each number on its own disc
-    },
-    paint: { "text-color": "#fff" },
-  });
+  const always = { "icon-size": byZoom(0.6, 1), "icon-allow-overlap": true, "icon-ignore-placement": true };
+  map.addLayer({ id: "headings", source: "drivers", type: "symbol", filter: ["has", "heading"], layout: { ...always, "icon-image": ["get", "point"], "icon-rotate": ["get", "heading"] } });
+  map.addLayer({ id: "drivers", source: "drivers", type: "symbol", layout: { ...always, "icon-image": ["get", "disc"] } });
 }
 
 /** @type {(at: Point, properties: object) => Feature} */
@@ -113,12 +99,14 @@ export async function liveMap(container, store, focus, signal) {
     };
   };
   const drawDrivers = feed("drivers", () =>
-    [...store.markers.values()].flatMap((marker, rank) => {
+    [...store.markers.values()].flatMap((marker) => {
       const driver = store.drivers.get(marker.driver_id);
       const status = driver && store.statusOf(driver);
       if (!driver || status === "off") return [];
       const name = driver.name.slice(0, 24) + (status === "silent" ? ` · ${ago(marker.last_seen)}` : "");
-      return feature(marker, { id: driver.id, name, rank, load: String(driver.held || ""), heading: marker.heading ?? 0, image: `${status}-${marker.heading !== undefined}` });
+      const [disc, point] = [`${status} ${driver.held}`, `${status} ^`];
+      for (const image of [disc, point]) if (!map.hasImage(image)) map.addImage(image, picture(image), { pixelRatio: 2 });
+      return feature(marker, { id: driver.id, name, disc, point, ...(marker.heading !== undefined && { heading: marker.heading }) });
     }),
   );
   const drawOrders = feed("orders", () =>
@@ -159,7 +147,7 @@ export async function liveMap(container, store, focus, signal) {
     pins = ends.map(({ kind, at }) => addMarker(drawn, at, kind, common[kind], icon(kind === "pickup" ? "shop" : "home")));
     drawLines(drawn, "way", [], { dashed: true, below: "orders" });
     const driver = order && store.driverOf(order);
-    frame(drawn, [marker ?? store.markers.get(driver?.id ?? "") ?? [], ends.map(({ at }) => at)].flat(), true);
+    frame(drawn, [marker ?? store.markers.get(driver?.id ?? "") ?? [], ends.map(({ at }) => at)].flat(), true, container.clientWidth > 860 ? CARD_WIDTH : 0);
     if (ends.length < 2) return;
     const [from, to] = ends.map(({ at }) => `${at.lat},${at.lon}`);
     const { geometry } = await call("GET", `/route?geometry=true&from=${from}&to=${to}&vehicle=${driver?.vehicle ?? "moped"}`, undefined, { signal });

@@ -32,7 +32,7 @@ const placeCell = (place) => h("div", { class: "place-cell" }, h("p", { class: "
 /** @param {import("../router.js").Visit} visit */
 export default async function ordersPage({ query, signal }) {
   const drivers = all("/drivers", { signal }).then((found) => new Map(found.map((driver) => [driver.id, driver.name])), () => new Map());
-  const results = h("div", { class: "stack" });
+  const results = h("div", { class: "stack results" });
   let asking = new AbortController();
 
   /**
