@@ -133,7 +133,7 @@ func (d *Desk) Track(ctx context.Context, token string) (t Tracking, err error) 
 	if err != nil {
 		return t, err
 	}
-	t.DriverName, t.Vehicle = strings.Fields(driver.Name)[0], driver.Vehicle
+	t.DriverName, t.Vehicle = givenName(driver.Name, d.settings.Get().Country), driver.Vehicle
 	if o.ETA != nil {
 		t.ETA = o.ETA.Dropoff
 	}
@@ -144,6 +144,15 @@ func (d *Desk) Track(ctx context.Context, token string) (t Tracking, err error) 
 		}
 	}
 	return t, nil
+}
+
+// givenName is the last word where the family's name is written first.
+func givenName(name, country string) string {
+	words := strings.Fields(name)
+	if slices.Contains([]string{"VN", "HU", "CN", "TW", "KR", "JP"}, country) {
+		return words[len(words)-1]
+	}
+	return words[0]
 }
 
 // proof is the latest photo that is ready, of an order that was delivered.

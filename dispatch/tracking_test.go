@@ -42,6 +42,9 @@ func TestRecipientSeesTheDriverOnlyOnTheWayToTheirOwnDoor(t *testing.T) {
 	assert.NotRegexp(t, `Romero|neighbour|drv_|ord_|\+34|Carmen|"lat"`, string(c.As("").Get(trackingPath(c, second)).OK().Body))
 	assert.Equal(t, "Lucía", track(c, second).DriverName)
 
+	c.Patch("/v1/settings", JSON{"country": "VN"}).OK()
+	assert.Equal(t, "Minh", track(c, c.OrderFor(c.Hire(JSON{"name": "Nguyễn Văn Minh"}))).DriverName)
+
 	d.Act(first, "deliver", nil).OK()
 	assert.Equal(t, []bool{false, true}, seen())
 	c.Wait(3 * time.Minute)

@@ -177,8 +177,9 @@ export default async function board({ signal }) {
   store.addEventListener("line", () => requestAnimationFrame(() => setTimeout(startMap)), { once: true });
   if (!company.map?.imported && !company.tile_url) {
     const { mapImport } = await import("../office/map-import.js");
-    const heading = h("header", { class: "row" }, h("h2", { class: "grow" }, t.noMap), button("", () => card.remove(), { icon: "close", title: common.close, kind: "quiet small" }));
-    const card = h("div", { class: "card stack get-map" }, heading, mapImport(signal, () => go("/console/")));
+    const card = h("div", { class: "card stack get-map" });
+    const close = button("", () => card.remove(), { icon: "close", title: common.close, kind: "quiet small" });
+    show(card, h("header", { class: "row" }, h("h2", { class: "grow" }, t.noMap), close), mapImport(signal, () => go("/console/")));
     side.append(card);
   }
   draw();

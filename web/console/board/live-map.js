@@ -13,7 +13,7 @@ import { company } from "../context.js";
 
 /** @typedef {import("geojson").Feature} Feature */
 
-const CARD_WIDTH = 330;
+const CARD_WIDTH = 350;
 
 /** The legend's rules in board.css repeat these. */
 const DRIVER_COLOURS = { free: "#1c8140", busy: "#1d5bbf", silent: "#7b8589" };
