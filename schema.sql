@@ -130,6 +130,7 @@ CREATE TABLE orders (
     dropoff        TEXT NOT NULL, -- JSON
     handed_in_at   TEXT NOT NULL, -- JSON
     parcels        BIGINT NOT NULL,
+    vehicles       TEXT NOT NULL, -- JSON
     attempts       BIGINT NOT NULL,
     cash_due       BIGINT NOT NULL,
     cash_collected BIGINT,
@@ -165,6 +166,7 @@ CREATE TABLE offers (
     driver_id  TEXT NOT NULL REFERENCES drivers (id),
     order_ids  TEXT NOT NULL, -- JSON
     stops      TEXT NOT NULL, -- JSON
+    reasons    TEXT NOT NULL, -- JSON
     created_at BIGINT NOT NULL,
     expires_at BIGINT NOT NULL
 );

@@ -1,117 +1,91 @@
 package dispatch
 
 import (
-	"cmp"
 	"context"
-	"math"
+	"errors"
 	"slices"
+	"time"
 
 	"reparto/dispatch/fleet"
 	"reparto/dispatch/match"
-	"reparto/geo"
-	"reparto/geo/roads"
 	"reparto/internal/auth"
 	"reparto/internal/clock"
-	"reparto/internal/db"
 	"reparto/internal/fault"
 	"reparto/internal/ids"
 )
 
-// candidatesPerOrder is how many of the nearest drivers are timed. Among them is the soonest, unless a crowd stands across a river.
-const candidatesPerOrder = 50
-
-// offerWaiting offers each order that is due to the driver that the matcher
-// chooses. asked is the drivers who already have an offer.
+// offerWaiting runs a round of the matcher, and carries out its plan. asked is the drivers who already have an offer.
 func (d *Desk) offerWaiting(ctx context.Context, asked map[ids.Driver]bool) error {
-	s, now := d.settings.Get(), d.clock()
-	where, args := `ready_at <= $1`, []any{now.Add(s.OfferLead.Duration())}
-	if !d.fleet.AnyAvailable(func(id ids.Driver) bool { return asked[id] }) {
-		// With nobody to ask, only the flags are left to raise, however long the queue.
-		where += ` AND attention = '[]'`
+	if err := d.pool.refresh(ctx, d); err != nil {
+		return err
 	}
-	waiting, err := db.All(d.db.Reader(ctx), func(o *Order) []any {
-		return []any{&o.ID, &o.Version, db.JSON(&o.Pickup), db.JSON(&o.HandedInAt), db.JSON(&o.Attention), db.JSON(&o.refusals), &o.readyAt}
-	}, `SELECT id, version, pickup, handed_in_at, attention, refusals, ready_at FROM orders
-		WHERE dispatch = 'auto' AND state = 'pending' AND NOT (`+unpinned+`) AND `+where+` ORDER BY ready_at, id`, args...)
+	round, err := d.round(ctx, asked)
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(waiting, func(a, b Order) int { return cmp.Compare(a.turn(), b.turn()) })
-	return each(waiting, func(o Order) error {
-		decision, reasons := d.decide(&o, asked, now)
-		if decision.Driver != "" {
-			asked[decision.Driver] = true
-		} else if !d.overlooked(&o, now) {
-			return nil
+	plan := match.Decide(round)
+	d.waiting.Store(&plan.Waiting)
+	errOffers := each(plan.Offers, func(offer match.Offer) error { return unlessOvertaken(d.carryOut(ctx, offer)) })
+
+	var overlooked []*Order
+	for id, wait := range plan.Waiting {
+		if o := d.pool.orders[id]; d.overlooked(o, wait, round.Now) {
+			overlooked = append(overlooked, o)
 		}
-		// A decision made on data that has since changed just fails its guard.
-		if err := d.carryOut(ctx, &o, decision, reasons); fault.As(err) == nil {
-			return err
-		}
+	}
+	return errors.Join(errOffers, each(overlooked, func(seen *Order) error {
+		_, err := transact(ctx, d, auth.Caller{}, scope{orders: []ids.Order{seen.ID}}, func(c *change) (struct{}, error) {
+			if o := c.orders[seen.ID]; o.Version == seen.Version {
+				c.flag(o, Unaccepted, true)
+			}
+			return struct{}{}, nil
+		})
+		return unlessOvertaken(err)
+	}))
+}
+
+// unlessOvertaken lets a decision that was made on data that has since changed just fail its guard.
+func unlessOvertaken(err error) error {
+	if fault.As(err) != nil {
 		return nil
-	})
-}
-
-// turn is an order's place in the queue. One that everybody has refused goes to
-// the back, or two such orders could keep a driver from ever seeing a third.
-func (o *Order) turn() clock.Time {
-	if slices.Contains(o.Attention, Unaccepted) {
-		return max(o.readyAt, o.refusals.Last)
 	}
-	return o.readyAt
-}
-
-// decide takes the candidates from the index, and gives the matcher each one's travel time for their vehicle.
-func (d *Desk) decide(o *Order, asked map[ids.Driver]bool, now clock.Time) (match.Decision, Details) {
-	s, pickup := d.settings.Get(), pointOf(o.place(fleet.Pickup))
-	var candidates []ids.Driver
-	near, trips := map[ids.Driver]fleet.Neighbour{}, map[ids.Driver]roads.Trip{}
-	for _, n := range d.fleet.Nearby(pickup, s.OfferRadius, candidatesPerOrder+len(o.refusals.Drivers), func(id ids.Driver) bool { return asked[id] }) {
-		near[n.Driver], candidates = n, append(candidates, n.Driver)
-	}
-	seconds := func(drivers []ids.Driver) []float64 {
-		times := make([]float64, len(drivers))
-		for _, vehicle := range geo.Vehicles() {
-			var places []int
-			var from []geo.Point
-			for i, id := range drivers {
-				if near[id].Vehicle == vehicle {
-					places, from = append(places, i), append(from, near[id].Point)
-				}
-			}
-			for i, trip := range d.etas.Approaches(vehicle, from, pickup) {
-				trips[drivers[places[i]]], times[places[i]] = trip, trip.Seconds
-			}
-		}
-		return times
-	}
-	decision := match.Decide(match.Rules{Now: now, Pause: s.OfferPause.Duration()}, match.Order{Refused: o.refusals.Drivers, LastRefusal: o.refusals.Last}, candidates, seconds)
-	trip := trips[decision.Driver]
-	return decision, Details{"distance_m": math.Round(trip.Metres), "duration_s": math.Round(trip.Seconds), "source": trip.Source}
-}
-
-// overlooked reports whether an order that found no driver should now be flagged.
-func (d *Desk) overlooked(o *Order, now clock.Time) bool {
-	return !slices.Contains(o.Attention, Unaccepted) &&
-		(len(o.refusals.Drivers) > 0 || now >= o.readyAt.Add(d.settings.Get().OfferPause.Duration()))
-}
-
-func (d *Desk) carryOut(ctx context.Context, seen *Order, decision match.Decision, reasons Details) error {
-	_, err := transact(ctx, d, auth.Caller{}, scope{orders: []ids.Order{seen.ID}, driver: decision.Driver}, func(c *change) (*Offer, error) {
-		o := c.orders[seen.ID]
-		if o.Version != seen.Version {
-			return nil, nil
-		}
-		if decision.Driver == "" || decision.NewLap {
-			c.flag(o, Unaccepted, true)
-		}
-		if decision.Driver == "" || d.fleet.Live(decision.Driver).Vouched < d.settings.Get().FreshSince(c.now) {
-			return nil, nil
-		}
-		if decision.NewLap {
-			o.refusals = refusals{}
-		}
-		return c.offer(NewOffer{Orders: []ids.Order{o.ID}, Driver: decision.Driver}, reasons)
-	})
 	return err
+}
+
+// overlooked reports whether a waiting order should now be flagged. One with a driver pencilled in is given longer.
+func (d *Desk) overlooked(o *Order, wait match.Wait, now clock.Time) bool {
+	patience := d.settings.Get().OfferPause.Duration()
+	if wait.Driver != "" {
+		patience += 10 * time.Minute
+	}
+	return !slices.Contains(o.Attention, Unaccepted) && wait.Cause != match.NotDue && (wait.Cause == match.AllDeclined || now >= o.readyAt.Add(patience))
+}
+
+func (d *Desk) carryOut(ctx context.Context, offer match.Offer) error {
+	_, err := transact(ctx, d, auth.Caller{}, scope{orders: offer.Orders, driver: offer.Driver}, func(c *change) (*Offer, error) {
+		changed := func(id ids.Order) bool { return c.orders[id].Version != d.pool.orders[id].Version }
+		if slices.ContainsFunc(offer.Orders, changed) || d.fleet.Live(offer.Driver).Vouched < d.settings.Get().FreshSince(c.now) {
+			return nil, nil
+		}
+		for _, id := range offer.Orders {
+			if o := c.orders[id]; slices.Contains(o.refusals.Drivers, offer.Driver) { // another lap begins
+				c.flag(o, Unaccepted, true)
+				o.refusals = refusals{}
+			}
+		}
+		return c.offer(NewOffer{Orders: offer.Orders, Driver: offer.Driver}, offer.Reasons)
+	})
+	if err == nil {
+		d.pool.lastOffer[offer.Driver] = d.clock()
+	}
+	return err
+}
+
+func (o *Order) forMatcher() match.Order {
+	pickup := o.place(fleet.Pickup)
+	return match.Order{
+		ID: o.ID, Pickup: pointOf(pickup), Dropoff: pointOf(o.Dropoff), Vehicles: o.Vehicles,
+		Ready: o.readyAt, PickupBy: pickup.Before, DropAfter: o.Dropoff.After, DropBy: o.Dropoff.Before,
+		Refused: o.refusals.Drivers, LastRefusal: o.refusals.Last, Unwanted: o.refusals.Last != 0 && slices.Contains(o.Attention, Unaccepted),
+	}
 }

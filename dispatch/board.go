@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"reparto/dispatch/fleet"
+	"reparto/dispatch/match"
 	"reparto/internal/clock"
 	"reparto/internal/db"
 	"reparto/internal/ids"
@@ -58,48 +59,24 @@ type Board struct {
 	outlooks  map[ids.Order]Outlook
 	reviewed  clock.Time
 	truncated bool
-	changed   map[ids.Order]bool // under the desk's boardsMu
+	waiting   *map[ids.Order]match.Wait // the round that it has seen
+	news      *watcher
 }
 
 // Board starts to follow changes, until it is closed.
 func (d *Desk) Board() *Board {
-	b := &Board{
+	return &Board{
 		desk: d, view: d.fleet.View(fleet.Bounds{South: -90, West: -180, North: 90, East: 180}), roll: d.fleet.Roll(),
-		drivers: map[ids.Driver]*fleet.Driver{}, outlooks: map[ids.Order]Outlook{}, changed: map[ids.Order]bool{},
+		drivers: map[ids.Driver]*fleet.Driver{}, outlooks: map[ids.Order]Outlook{}, news: d.watchers.add(),
 	}
-	d.boardsMu.Lock()
-	defer d.boardsMu.Unlock()
-	d.boards = append(d.boards, b)
-	return b
 }
 
 // Close stops following.
-func (b *Board) Close() {
-	b.desk.boardsMu.Lock()
-	defer b.desk.boardsMu.Unlock()
-	b.desk.boards = slices.DeleteFunc(b.desk.boards, func(other *Board) bool { return other == b })
-}
-
-// tellBoards only names the order, after its commit. A board reads the present state, so it cannot see changes out of order.
-func (d *Desk) tellBoards(id ids.Order) {
-	d.boardsMu.Lock()
-	defer d.boardsMu.Unlock()
-	for _, b := range d.boards {
-		b.changed[id] = true
-	}
-}
-
-func (b *Board) takeChanged() []ids.Order {
-	b.desk.boardsMu.Lock()
-	defer b.desk.boardsMu.Unlock()
-	changed := slices.Collect(maps.Keys(b.changed))
-	clear(b.changed)
-	return changed
-}
+func (b *Board) Close() { b.news.stop() }
 
 // Look returns what has changed. After an error the board is of no more use.
 func (b *Board) Look(ctx context.Context) (c BoardChange, err error) {
-	first, changed, tx := b.orders == nil, b.takeChanged(), b.desk.db.Reader(ctx)
+	first, changed, tx := b.orders == nil, b.news.take(), b.desk.db.Reader(ctx)
 	c.Movement = b.view.Look()
 	if c.Records, err = b.roll.Call(ctx); err != nil {
 		return c, err

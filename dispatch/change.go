@@ -80,7 +80,7 @@ func (d *Desk) changeOrderFor(ctx context.Context, caller auth.Caller, id ids.Or
 func (c *change) touch(o *Order) {
 	if _, touched := c.changedOrders[o]; !touched {
 		c.changedOrders[o], o.UpdatedAt = false, max(c.now, o.UpdatedAt)
-		c.tx.AfterCommit(func() { c.desk.tellBoards(o.ID) })
+		c.tx.AfterCommit(func() { c.desk.watchers.tell(o.ID) })
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"reparto/dispatch/fleet"
+	"reparto/geo"
 	"reparto/internal/auth"
 	"reparto/internal/db"
 	"reparto/internal/fault"
@@ -22,6 +23,7 @@ type NewOrder struct {
 	Dispatch  Mode             `json:"dispatch,omitempty" enum:"auto,manual" doc:"By default auto. A manual order is never offered unasked"`
 	CashDue   Money            `json:"cash_due,omitempty" minimum:"0" maximum:"1000000000000"`
 	Parcels   int              `json:"parcels,omitempty" minimum:"1" maximum:"1000" doc:"By default 1"`
+	Vehicles  []geo.Vehicle    `json:"vehicles,omitempty" enum:"foot,bicycle,moped,car,van" maxItems:"5" doc:"It is offered unasked only to these; by default to any"`
 	Remember  []fleet.StopKind `json:"remember,omitempty" enum:"pickup,dropoff" maxItems:"2" doc:"The places whose pins a person has set, for the address book"`
 	Merchant  ids.Merchant     `json:"merchant_id,omitempty" maxLength:"100" doc:"For staff: whose order it is"`
 }
@@ -46,7 +48,7 @@ func (d *Desk) Create(ctx context.Context, caller auth.Caller, n NewOrder) (*Ord
 		o := &Order{
 			ID: ids.New[ids.Order](orderPrefix), Reference: n.Reference, State: Pending, Version: 1,
 			Dispatch: cmp.Or(n.Dispatch, Auto), Merchant: merchant, Custody: WithSender,
-			Pickup: n.Pickup, Dropoff: n.Dropoff, Parcels: cmp.Or(n.Parcels, 1), CashDue: n.CashDue,
+			Pickup: n.Pickup, Dropoff: n.Dropoff, Parcels: cmp.Or(n.Parcels, 1), Vehicles: n.Vehicles, CashDue: n.CashDue,
 			Attention: []Flag{}, Photos: []photos.Photo{}, TrackingURL: d.linkStem(caller), CreatedAt: c.now, readyAt: max(c.now, n.Pickup.After),
 		}
 		for _, kind := range n.Remember {

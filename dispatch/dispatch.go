@@ -8,9 +8,11 @@ package dispatch
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"reparto/dispatch/eta"
 	"reparto/dispatch/fleet"
+	"reparto/dispatch/match"
 	"reparto/dispatch/notify"
 	"reparto/geo/addresses"
 	"reparto/internal/clock"
@@ -50,10 +52,11 @@ type Desk struct {
 
 	sweeping sync.Mutex
 	watched  map[ids.Driver]watched // under sweeping
+	pool     pool                   // under sweeping
 	pins     pinSearch
 
-	boardsMu sync.Mutex
-	boards   []*Board
+	watchers watchers
+	waiting  atomic.Pointer[map[ids.Order]match.Wait] // as of the latest round
 }
 
 // OpenDesk returns the desk of a database.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"reflect"
 
+	"reparto/geo"
 	"reparto/internal/auth"
 	"reparto/internal/fault"
 	"reparto/internal/ids"
@@ -13,13 +14,14 @@ import (
 
 // Edit corrects an order. What it leaves out stays as it is.
 type Edit struct {
-	Version   int64       `json:"version" doc:"The version that you read"`
-	Reference *string     `json:"reference,omitempty" maxLength:"200"`
-	Pickup    place.Patch `json:"pickup,omitempty" doc:"The fields to change; a null removes one"`
-	Dropoff   place.Patch `json:"dropoff,omitempty" doc:"The fields to change; a null removes one"`
-	Dispatch  *Mode       `json:"dispatch,omitempty" enum:"auto,manual"`
-	CashDue   *Money      `json:"cash_due,omitempty" minimum:"0" maximum:"1000000000000"`
-	Parcels   *int        `json:"parcels,omitempty" minimum:"1" maximum:"1000"`
+	Version   int64          `json:"version" doc:"The version that you read"`
+	Reference *string        `json:"reference,omitempty" maxLength:"200"`
+	Pickup    place.Patch    `json:"pickup,omitempty" doc:"The fields to change; a null removes one"`
+	Dropoff   place.Patch    `json:"dropoff,omitempty" doc:"The fields to change; a null removes one"`
+	Dispatch  *Mode          `json:"dispatch,omitempty" enum:"auto,manual"`
+	CashDue   *Money         `json:"cash_due,omitempty" minimum:"0" maximum:"1000000000000"`
+	Parcels   *int           `json:"parcels,omitempty" minimum:"1" maximum:"1000"`
+	Vehicles  *[]geo.Vehicle `json:"vehicles,omitempty" enum:"foot,bicycle,moped,car,van" maxItems:"5" doc:"An empty list allows any"`
 }
 
 // Edit changes an order until it ends; a merchant can until it is picked up.
@@ -107,6 +109,7 @@ func (edit Edit) apply(o *Order, pickup, dropoff place.Place) Details {
 	replace(was, "dispatch", &o.Dispatch, edit.Dispatch)
 	replace(was, "cash_due", &o.CashDue, edit.CashDue)
 	replace(was, "parcels", &o.Parcels, edit.Parcels)
+	replace(was, "vehicles", &o.Vehicles, edit.Vehicles)
 	return was
 }
 

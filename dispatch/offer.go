@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"reparto/dispatch/fleet"
+	"reparto/dispatch/match"
 	"reparto/dispatch/notify"
 	"reparto/internal/auth"
 	"reparto/internal/clock"
@@ -65,11 +66,11 @@ type NewOffer struct {
 // Offer leases pending orders to a driver.
 func (d *Desk) Offer(ctx context.Context, caller auth.Caller, n NewOffer) (*Offer, error) {
 	return transact(ctx, d, caller, scope{orders: n.Orders, driver: n.Driver}, func(c *change) (*Offer, error) {
-		return c.offer(n, nil)
+		return c.offer(n, match.Reasons{})
 	})
 }
 
-func (c *change) offer(n NewOffer, reasons Details) (*Offer, error) {
+func (c *change) offer(n NewOffer, reasons match.Reasons) (*Offer, error) {
 	if err := c.expire(); err != nil {
 		return nil, err
 	}
@@ -90,12 +91,12 @@ func (c *change) offer(n NewOffer, reasons Details) (*Offer, error) {
 			offer.Stops = append(offer.Stops, visit)
 		}
 	}
-	fields := offer.fields()
-	if err := c.tx.Exec(`INSERT INTO offers (`+offerColumns+`) VALUES (`+db.Marks(len(fields))+`)`, fields...); err != nil {
+	fields := append(offer.fields(), db.JSON(&reasons))
+	if err := c.tx.Exec(`INSERT INTO offers (`+offerColumns+`, reasons) VALUES (`+db.Marks(len(fields))+`)`, fields...); err != nil {
 		return nil, err
 	}
 	for _, id := range n.Orders {
-		if err := c.move(c.orders[id], Offered, "", Event{Type: OrderOffered, Driver: n.Driver, Offer: offer.ID, Data: reasons}); err != nil {
+		if err := c.move(c.orders[id], Offered, "", Event{Type: OrderOffered, Driver: n.Driver, Offer: offer.ID}); err != nil {
 			return nil, err
 		}
 		if err := c.tx.Exec(`INSERT INTO leases (order_id, offer_id) VALUES ($1, $2)`, id, offer.ID); err != nil {

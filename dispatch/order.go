@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"reparto/dispatch/fleet"
+	"reparto/dispatch/match"
 	"reparto/geo"
 	"reparto/internal/auth"
 	"reparto/internal/clock"
@@ -49,12 +50,14 @@ type Order struct {
 	Dropoff       place.Place    `json:"dropoff"`
 	HandedInAt    *place.Place   `json:"handed_in_at,omitempty" doc:"Where the next attempt collects the goods, if not at the pickup"`
 	Parcels       int            `json:"parcels"`
+	Vehicles      []geo.Vehicle  `json:"vehicles,omitempty" enum:"foot,bicycle,moped,car,van" maxItems:"5" doc:"It is offered unasked only to these; by default to any"`
 	Attempts      int            `json:"attempts" doc:"How many attempts have failed"`
 	CashDue       Money          `json:"cash_due"`
 	CashCollected *Money         `json:"cash_collected,omitempty"`
 	ReceiverName  string         `json:"receiver_name,omitempty"`
 	Attention     []Flag         `json:"attention" nullable:"false" enum:"unaccepted,no_pin,driver_silent,driver_off_shift,late_report,cash_mismatch" doc:"Why the order needs a person"`
 	ETA           *ETA           `json:"eta,omitempty" doc:"While a driver with a position holds the order; only in the answer to a GET"`
+	Waiting       *match.Wait    `json:"waiting,omitempty" doc:"Why a pending order has not been offered; only in the answer to a GET"`
 	Photos        []photos.Photo `json:"photos" nullable:"false"`
 	CreatedAt     clock.Time     `json:"created_at"`
 	UpdatedAt     clock.Time     `json:"updated_at"`
@@ -76,7 +79,7 @@ type refusals struct {
 // The columns are in two groups, because most changes write only the first.
 const (
 	progressColumns = `version, state, driver_id, custody, handed_in_at, attempts, cash_collected, receiver_name, attention, refusals, ready_at, events, photo_settled, updated_at, ended_at`
-	contentColumns  = `reference, dispatch, pickup, dropoff, parcels, cash_due`
+	contentColumns  = `reference, dispatch, pickup, dropoff, parcels, vehicles, cash_due`
 	orderColumns    = `id, merchant_id, created_at, ` + progressColumns + `, ` + contentColumns
 )
 
@@ -88,7 +91,7 @@ func (o *Order) progress() []any {
 }
 
 func (o *Order) content() []any {
-	return []any{&o.Reference, &o.Dispatch, db.JSON(&o.Pickup), db.JSON(&o.Dropoff), &o.Parcels, &o.CashDue}
+	return []any{&o.Reference, &o.Dispatch, db.JSON(&o.Pickup), db.JSON(&o.Dropoff), &o.Parcels, db.JSON(&o.Vehicles), &o.CashDue}
 }
 
 func (o *Order) fields() []any {

@@ -8,6 +8,7 @@ import (
 
 	"reparto/dispatch/eta"
 	"reparto/dispatch/fleet"
+	"reparto/dispatch/match"
 	"reparto/internal/clock"
 	"reparto/internal/ids"
 	"reparto/internal/settings"
@@ -25,9 +26,10 @@ const photoGrace = 3 * time.Minute
 
 // Outlook is what changes about an order while the order itself does not.
 type Outlook struct {
-	Order    ids.Order `json:"order_id"`
-	ETA      *ETA      `json:"eta,omitempty"`
-	Concerns []Flag    `json:"concerns,omitempty" doc:"The order's attention, and running_late, attempt_failed or no_photo"`
+	Order    ids.Order   `json:"order_id"`
+	ETA      *ETA        `json:"eta,omitempty"`
+	Waiting  *match.Wait `json:"waiting,omitempty"`
+	Concerns []Flag      `json:"concerns,omitempty" doc:"The order's attention, and running_late, attempt_failed or no_photo"`
 }
 
 // review adds the outlooks that have changed, and drops the orders that are done with. ETAs are left out of
@@ -39,6 +41,14 @@ func (b *Board) review(c *BoardChange, first bool) {
 	orders := slices.Clone(c.Orders)
 	if now := c.ServerTime; !first && now.Sub(b.reviewed) >= outlookEvery {
 		orders, b.reviewed = slices.Collect(maps.Values(b.orders)), now
+	}
+	if waiting := b.desk.waiting.Load(); waiting != b.waiting && waiting != nil {
+		for id := range *waiting {
+			if o := b.orders[id]; o != nil {
+				orders = append(orders, o)
+			}
+		}
+		b.waiting = waiting
 	}
 	moved := map[ids.Driver]bool{}
 	for _, o := range orders {
@@ -58,7 +68,7 @@ func (b *Board) review(c *BoardChange, first bool) {
 		}
 	}
 	for _, o := range orders {
-		was, is := b.outlooks[o.ID], Outlook{Order: o.ID}
+		was, is := b.outlooks[o.ID], Outlook{Order: o.ID, Waiting: b.desk.whyWaiting(o)}
 		if len(o.stopsLeft()) > 0 {
 			is.ETA = etas[o.ID]
 		}
@@ -68,22 +78,29 @@ func (b *Board) review(c *BoardChange, first bool) {
 			delete(b.orders, o.ID)
 			delete(b.outlooks, o.ID)
 			c.Dropped = append(c.Dropped, o.ID)
-		case !slices.Equal(was.Concerns, is.Concerns) || was.ETA.minutes() != is.ETA.minutes():
+		case !slices.Equal(was.Concerns, is.Concerns) || was.ETA.minutes() != is.ETA.minutes() || shown(was.Waiting) != shown(is.Waiting):
 			b.outlooks[o.ID], c.Outlooks = is, append(c.Outlooks, is)
 		}
 	}
 }
 
+// shown is as much of a wait as a screen shows.
+func shown(wait *match.Wait) match.Wait {
+	w := *cmp.Or(wait, &match.Wait{})
+	w.OfferAt /= 60_000
+	return w
+}
+
 // minutes is as much of an ETA as a screen shows.
-func (e *ETA) minutes() (shown [2]clock.Time) {
+func (e *ETA) minutes() (minutes [2]clock.Time) {
 	if e != nil {
 		for i, arrival := range []*eta.Arrival{e.Pickup, e.Dropoff} {
 			if arrival != nil {
-				shown[i] = arrival.Expected / 60_000
+				minutes[i] = arrival.Expected / 60_000
 			}
 		}
 	}
-	return shown
+	return minutes
 }
 
 func (o *Order) concerns(e *ETA, now clock.Time, s *settings.Settings) []Flag {

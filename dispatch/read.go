@@ -21,6 +21,7 @@ func (d *Desk) Order(ctx context.Context, caller auth.Caller, id ids.Order) (*Or
 		return nil, err
 	}
 	d.addLinks(caller, o)
+	d.addWaits(caller, o)
 	return o, cmp.Or(addPhotos(tx, o), d.addETAs(ctx, o))
 }
 
@@ -107,6 +108,7 @@ func (d *Desk) Orders(ctx context.Context, caller auth.Caller, f Filter) (page.O
 	query := from + ` WHERE ` + strings.Join(where, " AND ") + ` LIMIT ` + args.Add(f.Limit+1)
 	orders, err := readOrders(d.db.Reader(ctx), query, args...)
 	d.addLinks(caller, orders...)
+	d.addWaits(caller, orders...)
 	if err == nil {
 		err = d.addETAs(ctx, orders...)
 	}

@@ -16,7 +16,11 @@ import (
 
 // Sweeping is the background work that time alone makes necessary.
 func (d *Desk) Sweeping() loop.Task {
-	return loop.Task{Name: "dispatch", Every: 250 * time.Millisecond, Bell: d.wake, Do: d.Sweep}
+	return loop.Task{Name: "dispatch", Every: 250 * time.Millisecond, Bell: d.wake, Do: func(ctx context.Context) error {
+		// Resting keeps a stream of new orders from giving the matcher a whole core.
+		defer func(began time.Time) { time.Sleep(min(time.Since(began), 300*time.Millisecond)) }(time.Now())
+		return d.Sweep(ctx)
+	}}
 }
 
 // Sweep ends overdue shifts, tidies offers that have run out, notices silent

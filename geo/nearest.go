@@ -90,17 +90,6 @@ func (ix *Index) scan(s *search, q *Query, centre vector, window float64) {
 	}
 }
 
-// Any reports whether a search could find anyone, anywhere.
-func (ix *Index) Any(freshSince clock.Time, skip func(Slot) bool) (found bool) {
-	ix.lockTree(freshSince)
-	defer ix.mu.RUnlock()
-	ix.tree.Scan(func(_, _ [2]float32, slot Slot) bool {
-		found = ix.drivers[slot].Vouched >= freshSince && !skip(slot)
-		return !found
-	})
-	return found
-}
-
 // lockTree takes the read lock on a tree that holds every fresh, available driver.
 func (ix *Index) lockTree(freshSince clock.Time) {
 	ix.mu.RLock()

@@ -96,13 +96,28 @@ func (e *Estimator) Forecast(v geo.Vehicle, from geo.Point, stops []Stop) []Arri
 // writable keeps a wait until the end of the year 9999 from giving a time that no client can read.
 func writable(t clock.Time) clock.Time { return clock.Of(t.UTC()) }
 
-// Approaches returns the time that each of some drivers with one kind of vehicle would take to a point now.
-func (e *Estimator) Approaches(v geo.Vehicle, from []geo.Point, to geo.Point) []roads.Trip {
-	trips, now := e.atlas.Map().Roads.ToOne(v, from, to), e.clock()
-	for i := range trips {
-		trips[i].Seconds *= e.pace(travel{v, trips[i].Source}, now).factor
+// Free returns when a driver who sets out from a point now is expected to have made some stops.
+func (e *Estimator) Free(v geo.Vehicle, from geo.Point, stops []Stop) clock.Time {
+	last := len(stops) - 1
+	return e.Forecast(v, from, stops)[last].Expected + clock.Time(e.door(stops[last])*1000)
+}
+
+// Between returns the seconds that a trip would take now.
+func (e *Estimator) Between(v geo.Vehicle, from, to geo.Point) float64 {
+	return e.paced(v, e.route(v, from, to))
+}
+
+// ToOne is Between from each of many points.
+func (e *Estimator) ToOne(v geo.Vehicle, from []geo.Point, to geo.Point) []float64 {
+	seconds := make([]float64, len(from))
+	for i, trip := range e.atlas.Map().Roads.ToOne(v, from, to) {
+		seconds[i] = e.paced(v, trip)
 	}
-	return trips
+	return seconds
+}
+
+func (e *Estimator) paced(v geo.Vehicle, trip roads.Trip) float64 {
+	return trip.Seconds * e.pace(travel{v, trip.Source}, e.clock()).factor
 }
 
 func (e *Estimator) route(v geo.Vehicle, from, to geo.Point) roads.Trip {

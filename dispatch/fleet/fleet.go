@@ -73,9 +73,9 @@ func (f *Fleet) Expire(ctx context.Context) error {
 func (f *Fleet) load(ctx context.Context) error {
 	doubts := f.db.Doubts()
 	var d Driver
-	err := f.db.Reader(ctx).Each([]any{&d.ID, &d.Slot, &d.Version, &d.Vehicle, &d.Capacity, &d.Held, &d.OnShift, &d.ShiftStart, &d.ShiftEnd},
+	err := f.db.Reader(ctx).Each([]any{&d.ID, &d.Slot, &d.Version, &d.Capacity, &d.Held, &d.OnShift, &d.ShiftStart, &d.ShiftEnd},
 		func() error { f.roster.mirror(&d); return nil },
-		`SELECT id, slot, version, vehicle, capacity, held, on_shift, shift_start, shift_end FROM drivers`)
+		`SELECT id, slot, version, capacity, held, on_shift, shift_start, shift_end FROM drivers`)
 	if err != nil {
 		return fmt.Errorf("load the drivers: %w", err)
 	}

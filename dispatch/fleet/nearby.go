@@ -1,6 +1,8 @@
 package fleet
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"reparto/geo"
@@ -11,8 +13,7 @@ import (
 type Neighbour struct {
 	Driver ids.Driver `json:"driver_id"`
 	geo.Point
-	Distance float64     `json:"distance_m"`
-	Vehicle  geo.Vehicle `json:"-"`
+	Distance float64 `json:"distance_m"`
 }
 
 // Nearby returns the drivers who are on shift, fresh and have spare capacity,
@@ -32,14 +33,54 @@ func (f *Fleet) Nearby(point geo.Point, radius float64, limit int, skip func(ids
 	found := make([]Neighbour, len(hits))
 	for i, hit := range hits {
 		names.Write(f.roster.members[hit.Slot].idText[:])
-		found[i] = Neighbour{ids.Driver(names.String()[i*idLength:]), hit.Point, hit.Distance, geo.Vehicles()[f.roster.members[hit.Slot].vehicle]}
+		found[i] = Neighbour{ids.Driver(names.String()[i*idLength:]), hit.Point, hit.Distance}
 	}
 	return found
 }
 
-// AnyAvailable reports whether Nearby could find anyone, anywhere.
-func (f *Fleet) AnyAvailable(skip func(ids.Driver) bool) bool {
+// Of a fleet larger than wholeFleet, the matcher gets only the nearest with room to each door, beside those who hold orders.
+const (
+	wholeFleet     = 10_000
+	driversPerDoor = 50
+)
+
+// Candidate is a driver who is on shift and fresh.
+type Candidate struct {
+	Driver  ids.Driver
+	Version int64
+	geo.Point
+}
+
+// Candidates lists those who may be weighed for orders at some doors, in the order of their slots.
+func (f *Fleet) Candidates(doors []geo.Point, radius float64) (found []Candidate) {
+	if len(doors) == 0 {
+		return nil
+	}
+	since := f.settings.Get().FreshSince(f.clock())
 	f.roster.mu.RLock()
 	defer f.roster.mu.RUnlock()
-	return f.index.Any(f.settings.Get().FreshSince(f.clock()), func(slot geo.Slot) bool { return skip(f.roster.members[slot].id()) })
+	add := func(slot geo.Slot, live *geo.Live) {
+		if m := &f.roster.members[slot]; m.onShift && live.Fix.At != 0 && live.Vouched >= since {
+			found = append(found, Candidate{m.id(), m.version, live.Fix.Point()})
+		}
+	}
+	if len(f.roster.members) <= wholeFleet {
+		f.index.Each(add)
+		return found
+	}
+	slots, seen := slices.Collect(maps.Keys(f.roster.holders)), map[geo.Point]bool{}
+	var hits []geo.Hit
+	for _, door := range doors {
+		if !seen[door] {
+			seen[door], hits = true, f.index.Nearest(hits[:0], geo.Query{Point: door, Radius: radius, Limit: driversPerDoor, FreshSince: since})
+			for _, hit := range hits {
+				slots = append(slots, hit.Slot)
+			}
+		}
+	}
+	slices.Sort(slots)
+	for _, slot := range slices.Compact(slots) {
+		add(slot, new(f.index.Live(slot)))
+	}
+	return found
 }

@@ -1,7 +1,6 @@
 package fleet
 
 import (
-	"slices"
 	"sync"
 
 	"reparto/geo"
@@ -15,9 +14,8 @@ type member struct {
 	version int64
 	held    int32
 	onShift bool
-	vehicle uint8 // its place in geo.Vehicles
 	idText  [idLength]byte
-	_       [64 - 30 - idLength]byte
+	_       [64 - 29 - idLength]byte
 }
 
 func (m *member) id() ids.Driver { return ids.Driver(m.idText[:]) }
@@ -43,8 +41,6 @@ func (r *roster) mirror(d *Driver) {
 		return
 	}
 	copy(m.idText[:], d.ID)
-	vehicles := geo.Vehicles()
-	m.vehicle = uint8(slices.Index(vehicles[:], d.Vehicle))
 	m.version, m.onShift, m.shift = d.Version, d.OnShift, window{d.ShiftStart, d.ShiftEnd}
 	if m.held = int32(d.Held); d.Held > 0 {
 		r.holders[d.Slot] = struct{}{}

@@ -1,43 +1,124 @@
-// Package match chooses which driver is offered which order. It is pure: data
-// and travel times in, decisions out, with no clock, database or map of its own.
+// Package match chooses which driver is offered which orders, and when. It is
+// pure: data and travel times in, decisions out, with no clock, database or map of its own.
+//
+// A round plans for all the orders that will soon be ready and all the drivers
+// who are or will be free, as one minimum-cost assignment. Only what cannot wait
+// is offered. The rest is planned again by the next round, which knows more.
 package match
 
 import (
-	"slices"
 	"time"
 
+	"reparto/geo"
 	"reparto/internal/clock"
 	"reparto/internal/ids"
 )
 
-// Order is an order that waits for a driver.
+// Order is an order that waits for a driver. A time of zero sets no bound.
 type Order struct {
-	Refused     []ids.Driver // in this lap
-	LastRefusal clock.Time
+	ID                ids.Order
+	Pickup, Dropoff   geo.Point
+	Ready, PickupBy   clock.Time
+	DropAfter, DropBy clock.Time
+	Vehicles          []geo.Vehicle // that can carry it; none means any
+	Refused           []ids.Driver  // in this lap
+	LastRefusal       clock.Time
+	Unwanted          bool // every candidate has refused it before
 }
 
-// Rules are what holds for every order.
+// Driver is a driver who could be sent an offer.
+type Driver struct {
+	ID             ids.Driver
+	Vehicle        geo.Vehicle
+	At             geo.Point  // where they will be when they are free
+	Free           clock.Time // when they will have made the stops that they have
+	ShiftEnd       clock.Time // zero if none is planned
+	Capacity, Held int        // orders
+	IdleSince      clock.Time // their last offer
+}
+
+// Travel gives times in seconds. It is called from several goroutines at once.
+type Travel interface {
+	Between(v geo.Vehicle, from, to geo.Point) float64
+	ToOne(v geo.Vehicle, from []geo.Point, to geo.Point) []float64
+}
+
+// Rules are the company's.
 type Rules struct {
-	Now   clock.Time
-	Pause time.Duration // between one lap of refusals and the next
+	Radius                  float64       // metres; a driver farther from the pickup is no candidate
+	Lead                    time.Duration // an offer goes out this long before its driver has to leave
+	Pause                   time.Duration // between one lap of refusals and the next
+	PickupTime, DropoffTime time.Duration // at the door; the goods change hands half-way through
+	Overtime                bool          // only the pickup, and not the drop-offs, must fall within the shift
 }
 
-// Decision is what to do with one order.
-type Decision struct {
-	Driver ids.Driver // empty if the order must wait
-	NewLap bool       // every candidate had refused, and the pause is over
+// Weights say what a plan costs, in seconds of one recipient's delay.
+type Weights struct {
+	Approach  float64 `json:"approach" doc:"For each second of the way to the pickup"`
+	Carrying  float64 `json:"carrying" doc:"For each second from there to the last door"`
+	Scarcity  float64 `json:"scarcity" doc:"Added to both, times the orders for each driver, up to one"`
+	Lateness  float64 `json:"lateness" doc:"For each second past the end of a window"`
+	Unserved  float64 `json:"unserved_s" doc:"For an order that the plan leaves without a driver"`
+	Ageing    float64 `json:"ageing" doc:"Added to that for each second that the order has been ready"`
+	Doubt     float64 `json:"doubt" doc:"For each such second, against a driver who is still busy"`
+	Fairness  float64 `json:"fairness_s" doc:"The most that is taken off for a driver who has gone long without an offer"`
+	Horizon   float64 `json:"horizon_s" doc:"An order counts for less the later it is ready, and for nothing beyond this"`
+	MaxBundle int     `json:"max_bundle" doc:"Orders from one pickup in one offer"`
 }
 
-// Decide gives an order to the candidate who would be at its pickup soonest, of those who have not refused it.
-// seconds returns the travel time of each driver that it is given.
-func Decide(r Rules, o Order, candidates []ids.Driver, seconds func([]ids.Driver) []float64) (d Decision) {
-	willing := slices.DeleteFunc(slices.Clone(candidates), func(id ids.Driver) bool { return slices.Contains(o.Refused, id) })
-	if len(willing) == 0 && len(candidates) > 0 && r.Now >= o.LastRefusal.Add(r.Pause) {
-		willing, d.NewLap = candidates, true
-	}
-	if len(willing) > 0 {
-		times := seconds(willing)
-		d.Driver = willing[slices.Index(times, slices.Min(times))]
-	}
-	return d
+// DefaultWeights are the server's.
+func DefaultWeights() Weights {
+	return Weights{Approach: 0.4, Carrying: 0.2, Scarcity: 0.3, Lateness: 4, Unserved: 1500, Ageing: 0.3, Doubt: 0.1, Fairness: 10, Horizon: 2400, MaxBundle: 3}
 }
+
+// Round is one decision to be made.
+type Round struct {
+	Now     clock.Time
+	Orders  []Order
+	Drivers []Driver
+	Travel  Travel
+	Rules
+	Weights
+}
+
+// Offer is to go out now.
+type Offer struct {
+	Driver  ids.Driver
+	Orders  []ids.Order // in the order of their drop-offs
+	Reasons Reasons
+}
+
+// Plan has each order either in an offer or waiting.
+type Plan struct {
+	Offers  []Offer
+	Waiting map[ids.Order]Wait
+}
+
+// Decide gives the same plan for the same round.
+func Decide(r Round) Plan {
+	p := &planner{Round: r, plan: Plan{Waiting: make(map[ids.Order]Wait, len(r.Orders))}}
+	p.gather()
+	p.findCandidates()
+	p.assign()
+	for size := 1; size < r.MaxBundle && p.bundle(); size++ {
+		p.assign()
+	}
+	for _, t := range p.trips {
+		p.conclude(t)
+	}
+	return p.plan
+}
+
+// planner keeps times as seconds from now.
+type planner struct {
+	Round
+	sites  []*site
+	trips  []*trip
+	prices []float64 // by driver: what the other trips would give to have them
+	load   float64   // orders for each driver, up to one
+	plan   Plan
+}
+
+func (p *planner) seconds(t clock.Time) float64 { return float64(t-p.Now) / 1000 }
+
+func (p *planner) time(seconds float64) clock.Time { return p.Now + clock.Time(seconds*1000) }

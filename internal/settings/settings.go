@@ -25,7 +25,7 @@ import (
 type Settings struct {
 	Name            string        `json:"company_name" required:"false" maxLength:"200" doc:"Shown to staff, drivers and recipients"`
 	OfferTTL        clock.Seconds `json:"offer_ttl_s" required:"false" minimum:"1" maximum:"86400" doc:"The lease: how long a driver has to answer"`
-	OfferLead       clock.Seconds `json:"offer_lead_s" required:"false" minimum:"0" maximum:"86400" doc:"How long before it is ready an order is first offered"`
+	OfferLead       clock.Seconds `json:"offer_lead_s" required:"false" minimum:"1" maximum:"86400" doc:"How long before its driver has to leave an offer goes out"`
 	OfferPause      clock.Seconds `json:"offer_pause_s" required:"false" minimum:"1" maximum:"86400" doc:"The wait before an order that every candidate refused goes round again"`
 	OfferRadius     float64       `json:"offer_radius_m" required:"false" minimum:"1" maximum:"20100000" doc:"A driver farther than this from the pickup is no candidate"`
 	PickupTime      clock.Seconds `json:"pickup_time_s" required:"false" minimum:"0" maximum:"7200" doc:"How long a driver spends at a pickup, for ETAs"`
@@ -49,7 +49,7 @@ type Settings struct {
 
 func defaults() Settings {
 	return Settings{
-		OfferTTL: 30, OfferLead: 600, OfferPause: 30, OfferRadius: 25000, PickupTime: 120, DropoffTime: 120, LateAfter: 3600,
+		OfferTTL: 30, OfferLead: 60, OfferPause: 30, OfferRadius: 25000, PickupTime: 120, DropoffTime: 120, LateAfter: 3600,
 		PositionMaxAge: 120, ShiftMax: 50400, PositionDays: 60, PhotoExpected: true, TrackingTTL: 172800,
 		Timezone: "Europe/Madrid", Country: "ES", Currency: "EUR",
 	}

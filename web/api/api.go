@@ -129,6 +129,8 @@ func schemaName(t reflect.Type, hint string) string {
 		return "Map" + name
 	case "reparto/geo/addresses":
 		return "Address" + name
+	case "reparto/dispatch/match":
+		return "Match" + name
 	case "reparto/dispatch/eta":
 		return "ETA" + name
 	default:

@@ -1,6 +1,12 @@
 package api
 
-import "net/http"
+import (
+	"context"
+	"net/http"
+
+	"reparto/dispatch"
+	"reparto/internal/auth"
+)
 
 func (a *api) orders() {
 	const one = "/v1/orders/{id}"
@@ -27,6 +33,9 @@ func (a *api) offers() {
 	create(a, route{http.MethodPost, "/v1/offers", "create-offer", "Offer orders to a driver", staff, http.StatusCreated}, a.Desk.Offer)
 	list(a, route{http.MethodGet, "/v1/offers", "list-offers", "List open offers", staffOrDriver, 0}, a.Desk.Offers)
 	get(a, route{http.MethodGet, one, "get-offer", "Read an offer", staffOrDriver, 0}, a.Desk.GetOffer)
+	get(a, route{http.MethodGet, one + "/reasons", "get-reasons", "Read why an offer went to its driver", staffOrDriver, 0}, a.Desk.Reasons)
+	handle(a, route{http.MethodGet, "/v1/policy", "get-policy", "Read the settings and weights that decide who is offered what", staffOrDriver, 0},
+		func(context.Context, auth.Caller, *struct{}) (dispatch.Policy, error) { return a.Desk.Policy(), nil })
 	act(a, route{http.MethodPost, one + "/accept", "accept-offer", "Accept an offer", drivers, 0}, a.Desk.Accept)
 	get(a, route{http.MethodPost, one + "/decline", "decline-offer", "Decline an offer", drivers, 0}, a.Desk.Decline)
 	get(a, route{http.MethodPost, one + "/withdraw", "withdraw-offer", "Take an offer back", staff, 0}, a.Desk.Withdraw)

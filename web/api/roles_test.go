@@ -69,7 +69,7 @@ var permitted = map[string]string{
 	"GET /v1/offers": staff + " driver", "POST /v1/offers": staff, "GET /v1/offers/:id": staff + " driver",
 	"POST /v1/offers/:id/accept": "driver", "POST /v1/offers/:id/decline": "driver", "POST /v1/offers/:id/withdraw": staff,
 
-	"GET /v1/board": staff, "POST /v1/drivers/:id/handover": staff, "GET /v1/push": "driver", "PUT /v1/drivers/:id/push": "driver", "DELETE /v1/drivers/:id/push": "driver",
+	"GET /v1/board": staff, "GET /v1/policy": staff + " driver", "GET /v1/offers/:id/reasons": staff + " driver", "POST /v1/drivers/:id/handover": staff, "GET /v1/push": "driver", "PUT /v1/drivers/:id/push": "driver", "DELETE /v1/drivers/:id/push": "driver",
 	"GET /v1/tracking/:token": anyone, "GET /v1/tracking/:token/photo": anyone, "GET /t/:token": anyone,
 	"GET /driver": anyone, "GET /driver/": anyone, "GET /driver/worker.js": anyone, "GET /driver/manifest.webmanifest": anyone,
 

@@ -1,0 +1,81 @@
+package match
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// candidatesKept is how many of those weighed stay on an offer's record.
+const candidatesKept = 6
+
+// conclude offers a trip if it is time to, and otherwise says why its orders wait.
+func (p *planner) conclude(t *trip) {
+	var wait Wait
+	if t.chosen < 0 {
+		wait = p.withoutDriver(t)
+	} else {
+		r := &t.rides[t.chosen]
+		d := &p.Drivers[r.driver]
+		if d.Held+len(t.jobs) <= d.Capacity && (r.leave < p.Lead.Seconds() || t.ready == 0 && p.quiet(t)) {
+			offer := Offer{Driver: d.ID, Reasons: p.explain(t)}
+			for _, j := range t.jobs {
+				offer.Orders = append(offer.Orders, j.ID)
+			}
+			p.plan.Offers = append(p.plan.Offers, offer)
+			return
+		}
+		if wait = (Wait{TooEarly, d.ID, p.time(max(0, r.leave-p.Lead.Seconds()))}); r.leave <= r.free || r.leave < p.Lead.Seconds() {
+			wait.Cause = DriverFinishing
+		}
+	}
+	for _, j := range t.jobs {
+		p.plan.Waiting[j.ID] = wait
+	}
+}
+
+var Quiet = 0.0
+
+// quiet reports whether nothing would be gained by holding a ready trip back until its driver is free.
+func (p *planner) quiet(t *trip) bool {
+	return p.prices[t.rides[t.chosen].driver] <= Quiet
+}
+
+func (p *planner) withoutDriver(t *trip) Wait {
+	switch {
+	case len(t.rides) == 0:
+		return Wait{Cause: NoDriver}
+	case slices.ContainsFunc(t.rides, ride.possible):
+		return Wait{Cause: AllTaken}
+	case slices.ContainsFunc(t.rides, func(r ride) bool { return r.ruledOut == Declined }):
+		return Wait{Cause: AllDeclined, OfferAt: t.jobs[0].LastRefusal.Add(p.Pause)}
+	default:
+		return Wait{Cause: NoneSuitable}
+	}
+}
+
+func (p *planner) explain(t *trip) Reasons {
+	won := &t.rides[t.chosen]
+	others := slices.Delete(slices.Clone(t.rides), t.chosen, t.chosen+1)
+	slices.SortStableFunc(others, func(a, b ride) int { return cmp.Compare(a.cost, b.cost) })
+	reasons := Reasons{len(t.rides), []Candidate{p.candidate(won, Best)}}
+	for i := range others {
+		r, verdict := &others[i], cmp.Or(others[i].ruledOut, Slower)
+		switch winner := &reasons.Candidates[0]; {
+		case !r.possible():
+		case p.fairCost(t, r) < p.fairCost(t, won):
+			verdict, winner.Verdict = NeededElsewhere, BestOverall
+		case r.cost <= won.cost && winner.Verdict == Best && p.Drivers[r.driver].IdleSince > p.Drivers[won.driver].IdleSince:
+			verdict, winner.Verdict = WorkedLater, LongestIdle
+		}
+		if len(reasons.Candidates) < candidatesKept {
+			reasons.Candidates = append(reasons.Candidates, p.candidate(r, verdict))
+		}
+	}
+	return reasons
+}
+
+func (p *planner) candidate(r *ride, verdict Verdict) Candidate {
+	d, whole := &p.Drivers[r.driver], func(seconds float64) int { return int(math.Round(seconds)) }
+	return Candidate{d.ID, d.Vehicle, verdict, whole(r.free), whole(r.approach), p.time(r.pickup), p.time(r.done), whole(r.cost)}
+}
