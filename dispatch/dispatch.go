@@ -55,6 +55,8 @@ type Desk struct {
 	pool     pool                   // under sweeping
 	pins     pinSearch
 
+	surveys surveys
+
 	watchers watchers
 	waiting  atomic.Pointer[map[ids.Order]match.Wait] // as of the latest round
 }

@@ -98,6 +98,7 @@ func Mount(e *echo.Echo, services Services) {
 	a.photos()
 	a.maps()
 	a.roads()
+	a.prices()
 
 	type health struct {
 		Status string `json:"status" enum:"ok"`
