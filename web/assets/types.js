@@ -9,6 +9,7 @@
 /** @typedef {{earliest: Time, expected: Time, latest: Time, source: 'roads'|'straight_line'}} Arrival */
 /** @typedef {{id: string, order_id: string, state: 'pending'|'ready'|'failed'|'expired', received_at: Time, processed_at?: Time, taken_at?: Time, cause?: string, sha256: string}} Photo */
 /** @typedef {Point & {recorded_at: Time, heading?: number, speed_mps?: number, accuracy_m?: number}} Position */
+/** @typedef {{cause: string, driver_id?: string, offer_at?: Time}} Wait */
 
 /**
  * @typedef {object} Order
@@ -23,12 +24,14 @@
  * @property {Place} dropoff
  * @property {Place} [handed_in_at]
  * @property {number} parcels
+ * @property {Vehicle[]} [vehicles]
  * @property {number} attempts
  * @property {number} cash_due
  * @property {number} [cash_collected]
  * @property {string} [receiver_name]
  * @property {string[]} attention
  * @property {{pickup?: Arrival, dropoff?: Arrival}} [eta]
+ * @property {Wait} [waiting]
  * @property {Photo[]} photos
  * @property {string} [tracking_url]
  * @property {Time} created_at
@@ -37,7 +40,7 @@
  */
 
 /** @typedef {{id: string, version: number, state: string, driver_id: string, order_ids: string[], stops: Stop[], created_at: Time, expires_at: Time}} Offer */
-/** @typedef {{seq: number, type: string, at: Time, occurred_at: Time, actor?: string, actor_name?: string, driver_id?: string, data?: Record<string, any>}} OrderEvent */
+/** @typedef {{seq: number, type: string, at: Time, occurred_at: Time, actor?: string, actor_name?: string, driver_id?: string, offer_id?: string, data?: Record<string, any>}} OrderEvent */
 /** @typedef {{id: string, name: string, vehicle: Vehicle, capacity: number, held: number, on_shift: boolean, created_at: Time, last_seen?: Time, position?: Position, token?: string}} Driver */
 /** @typedef {{server_time: Time, driver_id: string, on_shift: boolean, offers: Offer[], orders: Order[], stops: Stop[]}} Agenda */
 /** @typedef {{id: string, name: string, email: string, role: 'admin'|'dispatcher', disabled: boolean, invited: boolean, created_at: Time, link?: string}} Member */

@@ -98,7 +98,7 @@ export async function load(element, build) {
  * Opens a modal dialog, which is removed when it closes.
  * @param {string} title
  * @param {(close: () => void) => Child} content
- * @param {string} [size] "wide", or nothing.
+ * @param {string} [size] "roomy", "wide", or nothing.
  */
 export function dialog(title, content, size = "") {
   const element = h("dialog", { class: size, "aria-label": title, onclose: () => element.remove() });

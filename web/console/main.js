@@ -13,6 +13,7 @@ const t = words({
   drivers: ["Drivers", "Equipo", "Tài xế"],
   photos: ["Photos", "Fotos", "Ảnh"],
   settings: ["Settings", "Ajustes", "Cài đặt"],
+  rules: ["Rules", "Reglas", "Quy tắc"],
   docs: ["API", "API", "API"],
   account: ["Account", "Cuenta", "Tài khoản"],
   sections: ["Sections", "Secciones", "Các mục"],
@@ -32,6 +33,7 @@ const PAGES = {
   photos: () => import("./office/photos.js"),
   settings: () => import("./office/settings.js"),
   "settings/*": () => import("./office/settings.js"),
+  rules: () => import("./office/policy.js"),
   docs: () => import("./office/docs.js"),
   account: () => import("./office/account.js"),
 };
@@ -43,6 +45,7 @@ const SECTIONS = [
   ["drivers", t.drivers, "people"],
   ["photos", t.photos, "camera"],
   ["settings", t.settings, "settings"],
+  ["rules", t.rules, "scales"],
   ["docs", t.docs, "book"],
   ["account", t.account, "person"],
 ];

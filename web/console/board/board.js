@@ -50,9 +50,10 @@ const t = words({
   keys: ["N new order · / search · ↑↓ move · X select", "N nuevo pedido · / buscar · ↑↓ moverse · X seleccionar", "N đơn mới · / tìm · ↑↓ di chuyển · X chọn"],
 });
 
-function legend() {
+/** @param {HTMLElement} heat Its entry. */
+function legend(heat) {
   const entry = (/** @type {string} */ name, /** @type {string} */ text) => h("li", { "data-mark": name }, text);
-  return h("ul", { class: "legend" }, /** @type {const} */ (["free", "busy", "silent"]).map((name) => entry(name, statuses[name])), /** @type {const} */ (["waiting", "held", "attention"]).map((name) => entry(name, t[name])));
+  return h("ul", { class: "legend" }, /** @type {const} */ (["free", "busy", "silent"]).map((name) => entry(name, statuses[name])), /** @type {const} */ (["waiting", "held", "attention"]).map((name) => entry(name, t[name])), heat);
 }
 
 /**
@@ -172,7 +173,7 @@ export default async function board({ signal }) {
   // The lists come first: starting the map takes longer than all the rest.
   const startMap = async () => {
     if (!(map = await liveMap(view, store, focus, signal))) return;
-    side.append(legend(), button("", map.showAll, { icon: "locate", title: t.showAll, kind: "show-all" }));
+    side.append(legend(map.heat.entry), button("", map.showAll, { icon: "locate", title: t.showAll, kind: "show-all" }), map.heat.control);
   };
   store.addEventListener("line", () => requestAnimationFrame(() => setTimeout(startMap)), { once: true });
   if (!company.map?.imported && !company.tile_url) {

@@ -9,7 +9,9 @@ import { badge, button, stateBadge, toast } from "../../assets/ui.js";
 import { common, vehicles } from "../../assets/vocabulary.js";
 import { actionsFor } from "../orders/actions.js";
 import { chooseDriver, loadText } from "../orders/assign.js";
+import { whyButton } from "../orders/reasons.js";
 import { notices, stops } from "../orders/summary.js";
+import { waitNotice } from "../orders/waiting.js";
 import { statuses } from "./driver-lists.js";
 import { redraw } from "./group.js";
 
@@ -19,6 +21,7 @@ const t = words({
   details: ["Details", "Detalles", "Chi tiết"],
   handOver: ["Hand over all orders", "Traspasar todos los pedidos", "Bàn giao mọi đơn"],
   handedOver: ["{name}'s orders have been handed over", "Los pedidos de {name} se han traspasado", "Đã bàn giao các đơn của {name}"],
+  together: ["Offered together with", "Ofrecido junto con", "Được mời cùng với"],
   seen: ["Seen {ago}", "Última señal: {ago}", "Tín hiệu cuối: {ago}"],
 });
 
@@ -35,10 +38,15 @@ export function detailCard(store, focus) {
   const showOrder = (/** @type {Order} */ order) => {
     const [concerns, driver, eta] = [store.concernsOf(order), store.driverOf(order), store.outlooks.get(order.id)?.eta];
     redraw(title, [order.id, order.version], () => [h("a", { class: "clip", href: `/console/orders/${order.id}` }, orderName(order)), stateBadge(order.state)]);
-    redraw(body, [order.id, order.version, concerns, eta, driver?.name], () => [
+    const [{ wait, planned }, lease] = [store.waitOf(order), store.leases.get(order.id)];
+    const bundled = (lease?.order_ids ?? []).flatMap((id) => (id !== order.id && store.orders.get(id)) || []);
+    redraw(body, [order.id, order.version, concerns, eta, driver?.name, wait, planned, lease?.id], () => [
       notices(concerns),
+      waitNotice(wait, planned),
       stops(order, eta),
       h("p", { class: "row wrap tags" }, driver && link(driver.id, [icon(driver.vehicle), " ", driver.name]), h("span", null, icon("box"), " ", fill(common.parcels, { n: order.parcels })), order.cash_due > 0 && h("span", null, icon("cash"), " ", money(order.cash_due))),
+      bundled.length > 0 && h("p", { class: "tags bundled" }, t.together, bundled.map((other) => link(other.id, orderName(other)))),
+      lease && h("p", null, whyButton(lease.id, (id) => store.drivers.get(id)?.name)),
     ]);
     redraw(actions, [order.id, order.version, concerns], () => actionsFor(order, concerns, () => {}));
   };

@@ -8,6 +8,7 @@ import { isDark } from "../../assets/theme.js";
 import { complain } from "../../assets/ui.js";
 import { common } from "../../assets/vocabulary.js";
 import { company } from "../context.js";
+import { heatLayer } from "./heat.js";
 
 /** @import { Order, Point } from "../../assets/types.js" */
 
@@ -153,5 +154,5 @@ export async function liveMap(container, store, focus, signal) {
     const { geometry } = await call("GET", `/route?geometry=true&from=${from}&to=${to}&vehicle=${driver?.vehicle ?? "moped"}`, undefined, { signal });
     if (shown === key) drawLines(drawn, "way", [geometry.coordinates]);
   };
-  return { showAll, showFocus: () => showFocus().catch((error) => error instanceof Problem || complain(error)) };
+  return { heat: heatLayer(map, signal), showAll, showFocus: () => showFocus().catch((error) => error instanceof Problem || complain(error)) };
 }

@@ -6,6 +6,7 @@ import { fill, words } from "../../assets/language.js";
 import { badge, stateBadge } from "../../assets/ui.js";
 import { states } from "../../assets/vocabulary.js";
 import { concernBadge } from "../orders/concerns.js";
+import { waitLabel } from "../orders/waiting.js";
 import { matcher } from "../search.js";
 import { group, redraw } from "./group.js";
 
@@ -21,6 +22,7 @@ const t = words({
   ready: ["Ready {time}", "Listo {time}", "Sẵn sàng {time}"],
   eta: ["ETA {time}", "Llega {time}", "Đến {time}"],
   left: ["{n} s", "{n} s", "{n} giây"],
+  bundle: ["{n} together", "{n} juntos", "Gộp {n} đơn"],
   manual: ["Manual", "Manual", "Thủ công"],
 });
 
@@ -60,13 +62,16 @@ export function orderLists(store, focus) {
     const opener = h("button", { type: "button", class: "opener", "data-id": id, onclick: () => focus.show(id) }, text, clock, bar);
     const refresh = (/** @type {Order} */ order) => {
       const [concerns, driver, lease] = [store.concernsOf(order), store.driverOf(order), store.leases.get(id)];
-      redraw(text, [order.version, concerns, driver?.name, driver?.vehicle], () => {
+      const [{ wait, planned }, bundled] = [store.waitOf(order), lease?.order_ids.length ?? 0];
+      redraw(text, [order.version, concerns, driver?.name, driver?.vehicle, wait, planned, bundled], () => {
         box.ariaLabel = fill(t.select, { name: orderName(order) });
         const tags = [
           ...concerns.map(concernBadge),
           order.ended_at && stateBadge(order.state),
           order.state === "pending" && order.dispatch === "manual" && badge(t.manual),
           driver && h("span", { class: "holder clip" }, icon(driver.vehicle), " ", driver.name),
+          bundled > 1 && badge(fill(t.bundle, { n: bundled }), "offered"),
+          waitLabel(wait, planned),
         ].filter(Boolean);
         return [
           h("span", { class: "name clip" }, h("strong", null, orderName(order)), " ", order.dropoff.name),

@@ -6,7 +6,7 @@ import { company } from "../context.js";
 /** @import { Driver, Order, Position, Time } from "../../assets/types.js" */
 /** @typedef {Position & {driver_id: string, last_seen: Time}} Marker */
 /** @typedef {{id: string, driver_id: string, order_ids: string[], created_at: Time, expires_at: Time}} Lease */
-/** @typedef {{order_id: string, eta?: Order["eta"], concerns?: string[]}} Outlook */
+/** @typedef {{order_id: string, eta?: Order["eta"], waiting?: Order["waiting"], concerns?: string[]}} Outlook */
 /** @typedef {{server_time: Time, drivers: Marker[], gone: string[], truncated: boolean, records?: Driver[], orders?: Order[], outlooks?: Outlook[], dropped?: string[], offers?: Lease[]}} Change */
 
 /** The server sends something at least every 10 s, so a longer silence is a dead line. */
@@ -83,6 +83,15 @@ export class Store extends EventTarget {
   /** @param {Order} order */
   concernsOf(order) {
     return this.outlooks.get(order.id)?.concerns ?? [];
+  }
+
+  /**
+   * Why a pending order waits, and the name of whoever is pencilled in.
+   * @param {Order} order
+   */
+  waitOf(order) {
+    const wait = order.state === "pending" ? this.outlooks.get(order.id)?.waiting : undefined;
+    return { wait, planned: this.drivers.get(wait?.driver_id ?? "")?.name };
   }
 
   /**

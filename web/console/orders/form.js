@@ -9,6 +9,7 @@ import { dialog, toast } from "../../assets/ui.js";
 import { common } from "../../assets/vocabulary.js";
 import { company } from "../context.js";
 import { placePicker, readPin } from "../place-picker.js";
+import { readVehicles, vehiclesField } from "./goods.js";
 
 /** @import { Order, Place } from "../../assets/types.js" */
 /** @typedef {"pickup" | "dropoff"} Kind */
@@ -84,17 +85,18 @@ function readPlace(values, kind) {
 /** @param {Record<string, string>} values */
 function readOrder(values) {
   const places = { pickup: readPlace(values, "pickup"), dropoff: readPlace(values, "dropoff") };
-  return { ...places, reference: values.reference.trim(), cash_due: readAmount(values, "cash_due"), parcels: Number(values.parcels), dispatch: values.auto ? "auto" : "manual" };
+  return { ...places, reference: values.reference.trim(), cash_due: readAmount(values, "cash_due"), parcels: Number(values.parcels), vehicles: readVehicles(values), dispatch: values.auto ? "auto" : "manual" };
 }
 
 /**
- * What differs between two readings of the form, with null for what was emptied.
+ * What differs between two readings of the form, with null for what was emptied. A list is one value.
  * @param {Record<string, any>} was
  * @param {Record<string, any>} is
  * @returns {Record<string, any>}
  */
 function changes(was, is) {
   const changed = Object.entries(is).flatMap(([name, value]) => {
+    if (Array.isArray(value)) return String(value) === String(was[name]) ? [] : [[name, value]];
     const change = typeof value === "object" ? changes(was[name], value) : (value ?? null);
     return value === was[name] || (typeof value === "object" && Object.keys(change).length === 0) ? [] : [[name, change]];
   });
@@ -107,7 +109,7 @@ function changes(was, is) {
  * @param {object} changed
  */
 async function save(order, changed) {
-  const content = (/** @type {Order} */ o) => JSON.stringify([o.reference, o.pickup, o.dropoff, o.cash_due, o.parcels, o.dispatch]);
+  const content = (/** @type {Order} */ o) => JSON.stringify([o.reference, o.pickup, o.dropoff, o.cash_due, o.parcels, o.vehicles, o.dispatch]);
   try {
     return await call("PATCH", `/orders/${order.id}`, { version: order.version, ...changed });
   } catch (error) {
@@ -148,6 +150,7 @@ export function orderDialog(order, done) {
           field(t.reference, input("reference", { value: order?.reference ?? "", maxlength: 200 })),
           field(`${t.cash} (${company.currency})`, input("cash_due", { inputmode: "decimal", value: order?.cash_due ? amountText(order.cash_due) : "" })),
           field(t.parcels, input("parcels", { type: "number", min: 1, max: 1000, required: true, value: order?.parcels ?? 1 })),
+          vehiclesField(order?.vehicles),
         ),
         checkbox("auto", t.auto, order?.dispatch !== "manual"),
       );

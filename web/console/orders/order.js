@@ -10,8 +10,10 @@ import { common } from "../../assets/vocabulary.js";
 import { company } from "../context.js";
 import { page } from "../router.js";
 import { actionsFor } from "./actions.js";
+import { t as goods, vehiclesText } from "./goods.js";
 import { notices, stops } from "./summary.js";
 import { timeline } from "./timeline.js";
+import { waitNotice } from "./waiting.js";
 
 /** @import { Order, OrderEvent, Photo } from "../../assets/types.js" */
 
@@ -56,6 +58,7 @@ function facts(order, driverName, metres) {
     [t.delivered, order.state === "delivered" && order.ended_at && exactTime(order.ended_at)],
     [t.receiver, order.receiver_name],
     [t.parcels, order.parcels],
+    [goods.vehicles, order.vehicles?.length && vehiclesText(order.vehicles)],
     [t.due, order.cash_due > 0 && money(order.cash_due)],
     [t.collected, Boolean(order.cash_due || order.cash_collected) && order.cash_collected !== undefined && money(order.cash_collected)],
     [t.driven, metres > 0 && distance(metres)],
@@ -107,6 +110,8 @@ export default async function orderPage({ id, signal }) {
   /** @type {Map<string, string>} */
   const names = new Map();
   const nameOf = (/** @type {string} */ driver) => names.get(driver) ?? "";
+  const history = timeline(nameOf);
+  parts.events.append(history.element);
   /** @type {Map<Element, string>} */
   const shown = new Map();
   /** Redraws a part only when what it shows has changed, which leaves the focus and an open menu alone. */
@@ -126,7 +131,7 @@ export default async function orderPage({ id, signal }) {
       // A route too long to give must not hide the order.
       call("GET", `${path}/route?format=geojson&tolerance_m=3`, undefined, { signal }).catch(() => ({ features: [] })),
     ]);
-    const unknown = new Set(events.flatMap((event) => (event.driver_id && !names.has(event.driver_id) ? event.driver_id : [])));
+    const unknown = new Set([...events, order.waiting].flatMap((part) => (part?.driver_id && !names.has(part.driver_id) ? part.driver_id : [])));
     await Promise.all([...unknown].map(async (driver) => names.set(driver, (await call("GET", `/drivers/${driver}`, undefined, { signal })).name)));
     /** @type {{geometry: {coordinates: number[][][]} | null, properties: {distance_m: number}}[]} */
     const legs = route.features;
@@ -137,11 +142,11 @@ export default async function orderPage({ id, signal }) {
     show(title, orderName(order), " ", state);
     draw(parts.heading, [order.state, minute], () => [h("h2", null, [company.name, order.state === "delivered" ? t.proof : t.record].filter(Boolean).join(" · ")), h("p", { class: "hint" }, `${order.id} · `, fill(t.printed, { time: exactTime(now()), zone: company.timezone }))]);
     draw(parts.actions, [order.version, order.attention], () => [actionsFor(order, order.attention, refresh), button(t.print, () => print(), { icon: "print" })]);
-    draw(parts.notices, order.attention, () => notices(order.attention));
+    draw(parts.notices, [order.attention, order.waiting], () => [notices(order.attention), waitNotice(order.waiting, nameOf(order.waiting?.driver_id ?? ""))]);
     draw(parts.facts, [order.version, minute, Boolean(order.eta), Math.round(metres / 100)], () => [stops(order, order.eta), facts(order, nameOf(order.driver_id ?? ""), metres)]);
     draw(parts.link, order.tracking_url, () => copyable(t.link, order.tracking_url ?? ""));
     draw(parts.photos, order.photos, () => (order.photos.length ? order.photos.map(picture) : h("p", { class: "muted" }, t.noPhotos)));
-    draw(parts.events, events.length, () => timeline(events, nameOf));
+    history.extend(events);
     (showRoute ??= routeMap(view, signal))(order, legs.flatMap((leg) => leg.geometry?.coordinates ?? []));
   };
   await refresh();

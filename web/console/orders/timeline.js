@@ -1,8 +1,9 @@
 import { h } from "../../assets/dom.js";
-import { duration, exactTime, money, placeLine, when } from "../../assets/format.js";
+import { exactTime, money, placeLine, when } from "../../assets/format.js";
 import { fill, words, wordFor } from "../../assets/language.js";
-import { common, failures, states } from "../../assets/vocabulary.js";
+import { common, failures, states, vehicles } from "../../assets/vocabulary.js";
 import { concernNames } from "./concerns.js";
+import { whyDisclosure } from "./reasons.js";
 
 /** @import { OrderEvent } from "../../assets/types.js" */
 
@@ -34,18 +35,27 @@ const happened = words({
 const t = words({
   by: ["by {name}", "por {name}", "bởi {name}"],
   from: ["from {name}", "antes con {name}", "từ {name}"],
-  away: ["{time} away", "a {time}", "cách {time}"],
   synced: ["reached the server {time}", "llegó al servidor: {time}", "máy chủ nhận lúc {time}"],
   forced: ["past their capacity", "por encima de su capacidad", "vượt sức chứa"],
   was: ["was {values}", "antes: {values}", "trước đó: {values}"],
 });
 
 /**
+ * What a field held before an edit.
+ * @param {[string, any]} field
+ */
+function former([name, value]) {
+  if (name === "cash_due") return money(value);
+  if (name === "vehicles") return (value ?? []).map((/** @type {string} */ vehicle) => wordFor(vehicles, vehicle));
+  return value && typeof value === "object" ? [value.name, placeLine(value), value.phone] : value;
+}
+
+/**
  * @param {OrderEvent} event
  * @param {(id: string) => string} nameOf
  */
 function details({ type, data = {}, ...event }, nameOf) {
-  const old = type === "order.edited" ? Object.entries(data.was ?? {}).map(([name, value]) => (name === "cash_due" ? money(value) : typeof value === "object" ? [value.name, placeLine(value), value.phone] : value)) : [];
+  const old = type === "order.edited" ? Object.entries(data.was ?? {}).map(former) : [];
   return [
     data.flag && wordFor(concernNames, data.flag),
     type === "order.corrected" && wordFor(states, data.state),
@@ -53,7 +63,6 @@ function details({ type, data = {}, ...event }, nameOf) {
     data.note,
     data.receiver_name,
     data.cash_collected > 0 && money(data.cash_collected),
-    data.duration_s !== undefined && fill(t.away, { time: duration(data.duration_s) }),
     data.from_driver_id && fill(t.from, { name: nameOf(data.from_driver_id) }),
     data.forced && t.forced,
     data.pickup_match && `${common.pickup}: ${data.pickup_match}`,
@@ -65,10 +74,10 @@ function details({ type, data = {}, ...event }, nameOf) {
 }
 
 /**
- * @param {OrderEvent[]} events
+ * Returns the list, and what adds the events that it lacks. Entries are never redrawn, so an open "Why?" stays open.
  * @param {(id: string) => string} nameOf Of a driver.
  */
-export function timeline(events, nameOf) {
+export function timeline(nameOf) {
   const entry = (/** @type {OrderEvent} */ event) => {
     const driver = event.driver_id ? nameOf(event.driver_id) : "";
     const what = [event.type, event.data?.event].filter(Boolean).map((type) => fill(wordFor(happened, type), { driver }));
@@ -78,7 +87,9 @@ export function timeline(events, nameOf) {
       h("div", { class: "grow" }, h("p", null, what.join(" ")), h("p", { class: "hint" }, details(event, nameOf).join(" · "))),
       h("time", { class: "muted no-print", datetime: event.occurred_at, title: exactTime(event.occurred_at) }, when(event.occurred_at)),
       h("span", { class: "muted print-only" }, exactTime(event.occurred_at)),
+      event.type === "order.offered" && event.offer_id && whyDisclosure(event.offer_id, nameOf),
     );
   };
-  return h("ol", { class: "timeline" }, events.map(entry));
+  const element = h("ol", { class: "timeline" });
+  return { element, extend: (/** @type {OrderEvent[]} */ events) => element.append(...events.slice(element.childElementCount).map(entry)) };
 }

@@ -1,7 +1,8 @@
 import { h } from "../../assets/dom.js";
 import { field } from "../../assets/form.js";
 import { words } from "../../assets/language.js";
-import { confirmed, languageSwitch, themeSwitch, toast } from "../../assets/ui.js";
+import { policyText, policyTitle } from "../../assets/policy.js";
+import { confirmed, languageSwitch, load, themeSwitch, toast } from "../../assets/ui.js";
 import { common } from "../../assets/vocabulary.js";
 import { install, installer } from "../install.js";
 import { waiting } from "../outbox.js";
@@ -39,6 +40,12 @@ async function signOut() {
   changeOwner(null);
 }
 
+function openPolicy() {
+  const body = h("div");
+  sheet(policyTitle, () => body);
+  load(body, async () => policyText(await request("GET", "/policy"), "h3"));
+}
+
 export function openMenu() {
   const { onShift } = plan();
   sheet(state.company.name || "Reparto", (close) => [
@@ -46,6 +53,7 @@ export function openMenu() {
       pushChoice(close),
       trackerChoice(),
       installer && choice("download", t.install, t.installText, () => install().then(close)),
+      choice("scales", policyTitle, "", openPolicy),
       onShift ? choice("people", t.privacy, "", () => sheet(t.privacy, shiftNotice)) : choice("signOut", t.signOut, "", signOut)),
     isApple && !isInstalled && notice("", "device", t.iPhone),
     h("div", { class: "pair" }, field(common.language, languageSwitch()), field(common.theme, themeSwitch())),

@@ -15,7 +15,7 @@ import { state, update } from "../state.js";
 import { here } from "../tracking.js";
 import { notice, settle, sheet, windowOf } from "./parts.js";
 
-/** @import { Offer, Place } from "../../assets/types.js" */
+/** @import { Offer, Place, Stop } from "../../assets/types.js" */
 
 const t = words({
   title: ["New offer", "Nueva oferta", "Lời mời mới"],
@@ -32,6 +32,7 @@ const t = words({
 });
 
 const STOPS_SHOWN = 6;
+const SAME_DOOR_M = 35;
 const RING_EVERY_MS = 4000;
 const RING_FOR_MS = 60_000;
 
@@ -49,11 +50,29 @@ function metresBetween({ lat: lat1 = NaN, lon: lon1 = NaN } = {}, { lat = NaN, l
   return Math.hypot(lat - lat1, (lon - lon1) * Math.cos((lat * Math.PI) / 180)) * 111_195;
 }
 
+/**
+ * The pickups of a bundle are one call at one door, which starts when the last order is ready.
+ * @param {Stop[]} stops
+ */
+function calls(stops) {
+  /** @type {(Stop & {orders: number})[]} */
+  const merged = [];
+  for (const stop of stops) {
+    const last = merged.at(-1);
+    if (last?.kind === "pickup" && stop.kind === "pickup" && last.name === stop.name && metresBetween(last, stop) < SAME_DOOR_M) {
+      const times = (/** @type {"after" | "before"} */ end) => [last[end], stop[end]].filter(Boolean).sort();
+      Object.assign(last, { orders: last.orders + 1, after: times("after").at(-1), before: times("before")[0] });
+    } else merged.push({ ...stop, orders: 1 });
+  }
+  return merged;
+}
+
 /** @param {Offer} offer */
-function route({ stops }) {
+function route(offer) {
+  const stops = calls(offer.stops);
   const rows = stops.slice(0, STOPS_SHOWN).map((stop, i) => {
     const metres = metresBetween(i ? stops[i - 1] : here, stop);
-    const caption = [common[stop.kind], metres >= 10 && fill(i ? t.further : t.away, { distance: distance(metres) }), windowOf(stop)].filter(Boolean).join(" · ");
+    const caption = [common[stop.kind], stop.orders > 1 && fill(t.orders, { n: stop.orders }), metres >= 10 && fill(i ? t.further : t.away, { distance: distance(metres) }), windowOf(stop)].filter(Boolean).join(" · ");
     const text = h("div", { class: "grow" }, h("p", { class: "hint" }, caption), h("strong", null, placeLine(stop)), stop.name && h("p", null, stop.name));
     return h("li", { class: stop.kind }, h("span", { class: "step" }, icon(stop.kind === "pickup" ? "shop" : "home")), text);
   });
