@@ -143,6 +143,8 @@ CREATE TABLE orders (
     created_at     BIGINT NOT NULL,
     updated_at     BIGINT NOT NULL,
     ended_at       BIGINT NOT NULL,
+    size           TEXT NOT NULL DEFAULT '',
+    price          BIGINT,
     CHECK ((driver_id IS NULL) = (state IN ('pending', 'offered', 'cancelled')) OR state = 'returned')
 );
 CREATE INDEX orders_by_state ON orders (state, id);
@@ -158,6 +160,19 @@ CREATE TABLE order_texts (
     order_id TEXT PRIMARY KEY REFERENCES orders (id),
     words    TEXT NOT NULL -- what it is searched by, without case or accents
 );
+
+-- Orders that get their price once they have their pins.
+CREATE TABLE unpriced_orders (
+    order_id TEXT PRIMARY KEY REFERENCES orders (id)
+);
+
+CREATE TABLE quotes (
+    id         TEXT PRIMARY KEY,
+    terms      TEXT NOT NULL, -- JSON
+    expires_at BIGINT NOT NULL,
+    order_id   TEXT NOT NULL -- empty until it is used
+);
+CREATE INDEX quotes_by_expiry ON quotes (expires_at);
 
 CREATE TABLE offers (
     id         TEXT PRIMARY KEY,

@@ -82,7 +82,9 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	if s.Push, err = notify.OpenPush(ctx, s.DB, s.Log, config.PushClient); err != nil {
 		return err
 	}
-	s.Desk, err = dispatch.OpenDesk(ctx, s.DB, s.Clock, dispatch.Parts{Settings: s.Settings, Fleet: s.Fleet, Photos: s.Photos, Addresses: s.Addresses, ETAs: s.ETAs, Push: s.Push})
+	s.Desk, err = dispatch.OpenDesk(ctx, s.DB, s.Clock, dispatch.Parts{
+		Settings: s.Settings, Fleet: s.Fleet, Photos: s.Photos, Addresses: s.Addresses, Atlas: s.Atlas, ETAs: s.ETAs, Push: s.Push,
+	})
 	return err
 }
 
@@ -166,6 +168,9 @@ func (s *Server) tasks(fatal func(error)) []loop.Task {
 	return append(s.Photos.Chores(), []loop.Task{
 		s.Desk.Sweeping(),
 		s.Desk.Pinning(),
+		{Name: "price located orders", Every: time.Second, Do: s.Desk.PriceLocated},
+		{Name: "observe the load", Every: 5 * time.Second, Do: s.Desk.ObserveLoad},
+		{Name: "prune quotes", Every: time.Hour, Do: s.Desk.PruneQuotes},
 		{Name: "notice a new map", Every: 250 * time.Millisecond, Do: s.Atlas.Refresh},
 		{Name: "learn from trips", Every: 5 * time.Second, Do: s.ETAs.Learn},
 		{Name: "expire trips", Every: time.Hour, Do: s.ETAs.Expire},

@@ -14,7 +14,9 @@ import (
 	"reparto/dispatch/fleet"
 	"reparto/dispatch/match"
 	"reparto/dispatch/notify"
+	"reparto/dispatch/prices"
 	"reparto/geo/addresses"
+	"reparto/geo/atlas"
 	"reparto/internal/clock"
 	"reparto/internal/db"
 	"reparto/internal/ids"
@@ -29,6 +31,7 @@ type Parts struct {
 	Fleet     *fleet.Fleet
 	Photos    *photos.Store
 	Addresses *addresses.Finder
+	Atlas     *atlas.Atlas
 	ETAs      *eta.Estimator
 	Push      *notify.Push
 }
@@ -44,6 +47,7 @@ type Desk struct {
 	fleet     *fleet.Fleet
 	photos    *photos.Store
 	addresses *addresses.Finder
+	atlas     *atlas.Atlas
 	etas      *eta.Estimator
 	push      *notify.Push
 	tokens    tokens
@@ -56,6 +60,7 @@ type Desk struct {
 	pins     pinSearch
 
 	surveys surveys
+	load    prices.Load[square]
 
 	watchers watchers
 	waiting  atomic.Pointer[map[ids.Order]match.Wait] // as of the latest round
@@ -66,6 +71,6 @@ func OpenDesk(ctx context.Context, d *db.DB, now clock.Clock, p Parts) (*Desk, e
 	tokens, err := openTokens(ctx, d)
 	return &Desk{
 		db: d, clock: now, tokens: tokens, wake: loop.NewBell(),
-		settings: p.Settings, fleet: p.Fleet, photos: p.Photos, addresses: p.Addresses, etas: p.ETAs, push: p.Push,
+		settings: p.Settings, fleet: p.Fleet, photos: p.Photos, addresses: p.Addresses, atlas: p.Atlas, etas: p.ETAs, push: p.Push,
 	}, err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"reflect"
 
+	"reparto/dispatch/prices"
 	"reparto/geo"
 	"reparto/internal/auth"
 	"reparto/internal/fault"
@@ -21,6 +22,8 @@ type Edit struct {
 	Dispatch  *Mode          `json:"dispatch,omitempty" enum:"auto,manual"`
 	CashDue   *Money         `json:"cash_due,omitempty" minimum:"0" maximum:"1000000000000"`
 	Parcels   *int           `json:"parcels,omitempty" minimum:"1" maximum:"1000"`
+	Size      *prices.Size   `json:"size,omitempty" enum:"small,medium,large"`
+	Price     *Money         `json:"price,omitempty" minimum:"0" maximum:"1000000000000" doc:"For staff. No other change moves the price"`
 	Vehicles  *[]geo.Vehicle `json:"vehicles,omitempty" enum:"foot,bicycle,moped,car,van" maxItems:"5" doc:"An empty list allows any"`
 }
 
@@ -57,7 +60,10 @@ func (d *Desk) Edit(ctx context.Context, caller auth.Caller, id ids.Order, edit 
 			return err
 		}
 		was := edit.apply(o, pickup, dropoff)
-		if len(was) == 0 {
+		if edit.Price != nil && !reflect.DeepEqual(o.Price, edit.Price) {
+			// The driver reads the log, so it holds no amount.
+			o.Price, matched = edit.Price, with(matched, "repriced", true)
+		} else if len(was) == 0 {
 			return nil
 		}
 		if err := c.withdrawOfferOf(o, "order_edited"); err != nil {
@@ -93,6 +99,8 @@ func (edit Edit) check(caller auth.Caller, o *Order) error {
 		return forbidden(o, OrderEdited)
 	case !caller.Staff() && (o.Custody != WithSender || o.State == Failed):
 		return fault.Conflict("invalid_state", "the order is under way, so only the courier's office can change it")
+	case !caller.Staff() && edit.Price != nil:
+		return fault.Invalid("price", "only the courier's office can change a price")
 	case edit.Version != o.Version:
 		return fault.Conflict("version_mismatch", "the order is now at version %d; read it again before you change it", o.Version)
 	default:
@@ -109,6 +117,7 @@ func (edit Edit) apply(o *Order, pickup, dropoff place.Place) Details {
 	replace(was, "dispatch", &o.Dispatch, edit.Dispatch)
 	replace(was, "cash_due", &o.CashDue, edit.CashDue)
 	replace(was, "parcels", &o.Parcels, edit.Parcels)
+	replace(was, "size", &o.Size, edit.Size)
 	replace(was, "vehicles", &o.Vehicles, edit.Vehicles)
 	return was
 }

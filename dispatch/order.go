@@ -1,8 +1,11 @@
 package dispatch
 
 import (
+	"encoding/json"
+
 	"reparto/dispatch/fleet"
 	"reparto/dispatch/match"
+	"reparto/dispatch/prices"
 	"reparto/geo"
 	"reparto/internal/auth"
 	"reparto/internal/clock"
@@ -34,7 +37,7 @@ const (
 )
 
 // Money is an amount in the currency's minor unit.
-type Money int64
+type Money = prices.Money
 
 // Order is goods to be taken from one place to another.
 type Order struct {
@@ -50,8 +53,10 @@ type Order struct {
 	Dropoff       place.Place    `json:"dropoff"`
 	HandedInAt    *place.Place   `json:"handed_in_at,omitempty" doc:"Where the next attempt collects the goods, if not at the pickup"`
 	Parcels       int            `json:"parcels"`
+	Size          prices.Size    `json:"size,omitempty" enum:"small,medium,large"`
 	Vehicles      []geo.Vehicle  `json:"vehicles,omitempty" enum:"foot,bicycle,moped,car,van" maxItems:"5" doc:"It is offered unasked only to these; by default to any"`
 	Attempts      int            `json:"attempts" doc:"How many attempts have failed"`
+	Price         *Money         `json:"price,omitempty" doc:"What the sender pays for the delivery; never shown to drivers, nor on the board's stream"`
 	CashDue       Money          `json:"cash_due"`
 	CashCollected *Money         `json:"cash_collected,omitempty"`
 	ReceiverName  string         `json:"receiver_name,omitempty"`
@@ -70,6 +75,17 @@ type Order struct {
 	photoSettled bool
 }
 
+// MarshalJSON writes the price only beside the recipient's link, which only staff and merchants are given.
+// So an answer that forgets to ask who is reading shows a driver neither.
+func (o *Order) MarshalJSON() ([]byte, error) {
+	type plain Order
+	shown := plain(*o)
+	if shown.TrackingURL == "" {
+		shown.Price = nil
+	}
+	return json.Marshal(&shown)
+}
+
 // refusals are the drivers who have turned an order down in its current lap.
 type refusals struct {
 	Drivers []ids.Driver `json:"drivers,omitempty"`
@@ -79,7 +95,7 @@ type refusals struct {
 // The columns are in two groups, because most changes write only the first.
 const (
 	progressColumns = `version, state, driver_id, custody, handed_in_at, attempts, cash_collected, receiver_name, attention, refusals, ready_at, events, photo_settled, updated_at, ended_at`
-	contentColumns  = `reference, dispatch, pickup, dropoff, parcels, vehicles, cash_due`
+	contentColumns  = `reference, dispatch, pickup, dropoff, parcels, vehicles, cash_due, size, price`
 	orderColumns    = `id, merchant_id, created_at, ` + progressColumns + `, ` + contentColumns
 )
 
@@ -91,7 +107,7 @@ func (o *Order) progress() []any {
 }
 
 func (o *Order) content() []any {
-	return []any{&o.Reference, &o.Dispatch, db.JSON(&o.Pickup), db.JSON(&o.Dropoff), &o.Parcels, db.JSON(&o.Vehicles), &o.CashDue}
+	return []any{&o.Reference, &o.Dispatch, db.JSON(&o.Pickup), db.JSON(&o.Dropoff), &o.Parcels, db.JSON(&o.Vehicles), &o.CashDue, &o.Size, &o.Price}
 }
 
 func (o *Order) fields() []any {

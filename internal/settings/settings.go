@@ -44,13 +44,26 @@ type Settings struct {
 	Country         string        `json:"country" required:"false" minLength:"2" maxLength:"2" doc:"ISO 3166 code"`
 	Currency        string        `json:"currency" required:"false" minLength:"3" maxLength:"3" doc:"ISO 4217 code"`
 
+	// The rate card, in the currency's minor unit. While every amount is 0, orders get no price.
+	PriceBase      int64         `json:"price_base" required:"false" minimum:"0" maximum:"1000000000" doc:"Charged for every order"`
+	PricePerKm     int64         `json:"price_per_km" required:"false" minimum:"0" maximum:"1000000000" doc:"For each kilometre from pickup to drop-off beyond those included, by the metre"`
+	PriceIncluded  int           `json:"price_included_m" required:"false" minimum:"0" maximum:"1000000" doc:"The distance that the base price covers"`
+	PricePerParcel int64         `json:"price_per_parcel" required:"false" minimum:"0" maximum:"1000000000" doc:"For each parcel after the first"`
+	PriceSmall     int64         `json:"price_small" required:"false" minimum:"0" maximum:"1000000000" doc:"Added for a small order, or one with no size"`
+	PriceMedium    int64         `json:"price_medium" required:"false" minimum:"0" maximum:"1000000000" doc:"Added for a medium order"`
+	PriceLarge     int64         `json:"price_large" required:"false" minimum:"0" maximum:"1000000000" doc:"Added for a large order"`
+	PriceMinimum   int64         `json:"price_minimum" required:"false" minimum:"0" maximum:"1000000000" doc:"No order costs less"`
+	PriceLoadMax   int           `json:"price_load_max_pct" required:"false" minimum:"0" maximum:"200" doc:"The most that load near the pickup adds to a price, in percent; 0 turns it off"`
+	QuoteTTL       clock.Seconds `json:"quote_ttl_s" required:"false" minimum:"1" maximum:"86400" doc:"How long a quote holds"`
+
 	location *time.Location
 }
 
-func defaults() Settings {
+// Defaults are a new company's settings.
+func Defaults() Settings {
 	return Settings{
 		OfferTTL: 30, OfferLead: 60, OfferPause: 30, OfferRadius: 25000, PickupTime: 120, DropoffTime: 120, LateAfter: 3600,
-		PositionMaxAge: 120, ShiftMax: 50400, PositionDays: 60, PhotoExpected: true, TrackingTTL: 172800,
+		PositionMaxAge: 120, ShiftMax: 50400, PositionDays: 60, PhotoExpected: true, TrackingTTL: 172800, QuoteTTL: 900,
 		Timezone: "Europe/Madrid", Country: "ES", Currency: "EUR",
 	}
 }
@@ -90,7 +103,7 @@ type Changes map[string]json.RawMessage
 
 // settings returns the defaults with the changes applied.
 func (c Changes) settings() (*Settings, error) {
-	s := defaults()
+	s := Defaults()
 	text, err := json.Marshal(c)
 	if err != nil {
 		return nil, err

@@ -132,6 +132,8 @@ func schemaName(t reflect.Type, hint string) string {
 		return "Address" + name
 	case "reparto/dispatch/match":
 		return "Match" + name
+	case "reparto/dispatch/prices":
+		return "Price" + name
 	case "reparto/dispatch/eta":
 		return "ETA" + name
 	default:

@@ -9,6 +9,7 @@ import (
 )
 
 func (a *api) prices() {
+	create(a, route{http.MethodPost, "/v1/quotes", "create-quote", "Ask for the price and ETA of an order", staffOrMerchant, http.StatusCreated}, a.Desk.Quote)
 	handle(a, route{http.MethodGet, "/v1/demand", "get-demand", "Count orders and idle drivers by map cell", staff, 0},
 		func(ctx context.Context, _ auth.Caller, _ *struct{}) (dispatch.Demand, error) {
 			return a.Desk.Demand(ctx)

@@ -73,7 +73,7 @@ var permitted = map[string]string{
 	"GET /v1/tracking/:token": anyone, "GET /v1/tracking/:token/photo": anyone, "GET /t/:token": anyone,
 	"GET /driver": anyone, "GET /driver/": anyone, "GET /driver/worker.js": anyone, "GET /driver/manifest.webmanifest": anyone,
 
-	"GET /v1/demand": staff, "GET /v1/drivers/:id/hint": staff + " driver",
+	"POST /v1/quotes": staff + " merchant", "GET /v1/demand": staff, "GET /v1/drivers/:id/hint": staff + " driver",
 
 	"GET /v1/map": parties, "GET /v1/tiles.json": anyone, "GET /v1/tiles/:z/:x/:y": anyone,
 	"POST /v1/map/imports": "admin", "GET /v1/map/imports": "admin", "GET /v1/map/imports/:id": "admin",
