@@ -133,6 +133,18 @@ test("settings are changed in human units, and a key is made and revoked", async
   const fields = () => page.locator("main input").evaluateAll((inputs) => inputs.map((input) => input.getAttribute("name")));
   const reachable = [...(await fields()), "company_name", "timezone", "country", "currency", "tile_url", "tile_attribution"];
 
+  await page.getByRole("link", { name: "Prices" }).click();
+  await page.getByLabel("Base price").fill("four");
+  await page.keyboard.press("Enter");
+  await page.getByText("Write an amount such as 12.50").waitFor();
+  await page.getByLabel("Base price").fill("4,5");
+  await page.getByLabel("Distance included").fill("2.5");
+  await page.keyboard.press("Enter");
+  await saved("price_base", 450);
+  await saved("price_included_m", 2500);
+  await inspect(page, "office-prices");
+  reachable.push(...(await fields()));
+
   await page.getByRole("link", { name: "Privacy" }).click();
   await page.getByLabel("Keep photos for").fill("365");
   await page.getByLabel("Ask for a photo").uncheck();

@@ -35,7 +35,7 @@ const labels = words({
 
 const hints = words({
   offer_ttl_s: ["After this, the order goes to the next driver.", "Pasado este tiempo, el pedido va al siguiente repartidor.", "Hết thời gian này, đơn chuyển sang tài xế tiếp theo."],
-  offer_lead_s: ["How long before it is ready an order is first offered.", "Cuánto antes de estar listo se empieza a ofrecer un pedido.", "Đơn được mời trước khi sẵn sàng bao lâu."],
+  offer_lead_s: ["How long before its driver has to leave an order is offered.", "Cuánto antes de que el repartidor tenga que salir se le ofrece el pedido.", "Đơn được mời trước lúc tài xế cần xuất phát bao lâu."],
   offer_pause_s: ["For an order that every driver has let pass.", "Para un pedido que nadie ha aceptado.", "Dành cho đơn mà mọi tài xế đều bỏ qua."],
   offer_radius_m: ["A driver farther than this from the pickup is not asked.", "No se pregunta a quien esté más lejos de la recogida.", "Tài xế ở xa điểm lấy hàng hơn mức này sẽ không được mời."],
   position_max_age_s: ["A driver whose phone is silent for longer gets no offers.", "Quien lleve más tiempo sin señal no recibe ofertas.", "Tài xế mất tín hiệu lâu hơn sẽ không nhận được lời mời."],
@@ -54,7 +54,7 @@ const setting = (name, unit, range, deletes) => ({ name, label: labels[name], hi
 
 const OFFERS = [
   setting("offer_ttl_s", "seconds", [1, 86400]),
-  setting("offer_lead_s", "minutes", [0, 1440]),
+  setting("offer_lead_s", "seconds", [1, 86400]),
   setting("offer_pause_s", "seconds", [1, 86400]),
   setting("offer_radius_m", "km", [0.1, 20100]),
   setting("position_max_age_s", "minutes", [0.1, 1440]),

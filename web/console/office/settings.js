@@ -11,6 +11,7 @@ import { addressBook } from "./address-book.js";
 import { keysTab } from "./keys.js";
 import { mapTab } from "./map-settings.js";
 import { section } from "./parts.js";
+import { pricesTab } from "./prices.js";
 import { dispatchTab, privacyTab } from "./rules.js";
 import { staffTab } from "./staff.js";
 
@@ -18,6 +19,7 @@ const t = words({
   title: ["Settings", "Ajustes", "Cài đặt"],
   company: ["Company", "Empresa", "Công ty"],
   dispatch: ["Dispatch", "Asignación", "Điều phối"],
+  prices: ["Prices", "Precios", "Giá cước"],
   privacy: ["Privacy", "Privacidad", "Quyền riêng tư"],
   map: ["Map", "Mapa", "Bản đồ"],
   addresses: ["Address book", "Direcciones", "Sổ địa chỉ"],
@@ -32,7 +34,7 @@ async function companyTab(signal) {
   return h("div", { class: "office-narrow" }, section({ title: t.company, text: t.about }, form({ verb: common.save, submit }, companyFields(signal))));
 }
 
-const TABS = { company: companyTab, dispatch: dispatchTab, privacy: privacyTab, map: mapTab, addresses: addressBook, staff: staffTab, keys: keysTab };
+const TABS = { company: companyTab, dispatch: dispatchTab, prices: pricesTab, privacy: privacyTab, map: mapTab, addresses: addressBook, staff: staffTab, keys: keysTab };
 
 /** @param {import("../router.js").Visit} visit */
 export default async function settingsPage({ id, signal }) {
