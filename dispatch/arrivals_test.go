@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reparto/dispatch/eta"
+	"reparto/dispatch/match"
 	"reparto/geo"
 	"reparto/geo/roads"
 	"reparto/internal/ids"
@@ -21,13 +22,10 @@ func TestDriverAcrossTheRiverIsNearerAndLoses(t *testing.T) {
 	across, walker, thisBank := c.HireAt(company.Near(100, 0)), c.HireAt(company.Near(0, 400), JSON{"vehicle": "foot"}), c.HireAt(company.Near(0, -900))
 	require.Equal(t, []ids.Driver{across.ID, walker.ID, thisBank.ID}, c.Nearby(company.Near(0, 0)))
 
-	order := c.NewOrder()
-	for _, next := range []company.Driver{thisBank, walker, across} {
-		next.Answer(next.Offer(), "decline").OK()
-	}
-	reasons := c.Events(order)[1].Data
-	assert.Equal(t, "roads", reasons["source"])
-	assert.InDelta(t, 900, reasons["distance_m"], 1)
+	c.NewOrder(along(0, 100))
+	reasons := company.Read[match.Reasons](c.Get("/v1/offers/" + string(thisBank.Offer().ID) + "/reasons")).Candidates
+	assert.Equal(t, []ids.Driver{thisBank.ID, walker.ID, across.ID}, []ids.Driver{reasons[0].Driver, reasons[1].Driver, reasons[2].Driver})
+	assert.InDelta(t, 6.1*kilometre, reasons[2].Approach, 10)
 }
 
 // along is an order between two points of the river's south bank.

@@ -9,7 +9,6 @@ import (
 	"reparto/dispatch/fleet"
 	"reparto/dispatch/match"
 	"reparto/internal/auth"
-	"reparto/internal/clock"
 	"reparto/internal/fault"
 	"reparto/internal/ids"
 )
@@ -29,7 +28,7 @@ func (d *Desk) offerWaiting(ctx context.Context, asked map[ids.Driver]bool) erro
 
 	var overlooked []*Order
 	for id, wait := range plan.Waiting {
-		if o := d.pool.orders[id]; d.overlooked(o, wait, round.Now) {
+		if o := d.pool.orders[id]; o.overlooked(wait, &round) {
 			overlooked = append(overlooked, o)
 		}
 	}
@@ -53,12 +52,12 @@ func unlessOvertaken(err error) error {
 }
 
 // overlooked reports whether a waiting order should now be flagged. One with a driver pencilled in is given longer.
-func (d *Desk) overlooked(o *Order, wait match.Wait, now clock.Time) bool {
-	patience := d.settings.Get().OfferPause.Duration()
+func (o *Order) overlooked(wait match.Wait, r *match.Round) bool {
+	patience := r.Pause
 	if wait.Driver != "" {
 		patience += 10 * time.Minute
 	}
-	return !slices.Contains(o.Attention, Unaccepted) && wait.Cause != match.NotDue && (wait.Cause == match.AllDeclined || now >= o.readyAt.Add(patience))
+	return !slices.Contains(o.Attention, Unaccepted) && (wait.Cause == match.AllDeclined || r.Now >= r.Due(new(o.forMatcher())).Add(patience))
 }
 
 func (d *Desk) carryOut(ctx context.Context, offer match.Offer) error {
@@ -84,7 +83,7 @@ func (d *Desk) carryOut(ctx context.Context, offer match.Offer) error {
 func (o *Order) forMatcher() match.Order {
 	pickup := o.place(fleet.Pickup)
 	return match.Order{
-		ID: o.ID, Pickup: pointOf(pickup), Dropoff: pointOf(o.Dropoff), Vehicles: o.Vehicles,
+		ID: o.ID, Pickup: pointOf(pickup), Dropoff: pointOf(o.Dropoff), Sender: string(o.Merchant), Vehicles: o.Vehicles,
 		Ready: o.readyAt, PickupBy: pickup.Before, DropAfter: o.Dropoff.After, DropBy: o.Dropoff.Before,
 		Refused: o.refusals.Drivers, LastRefusal: o.refusals.Last, Unwanted: o.refusals.Last != 0 && slices.Contains(o.Attention, Unaccepted),
 	}

@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reparto/dispatch"
+	"reparto/dispatch/match"
+	"reparto/internal/auth"
 	"reparto/internal/ids"
 	"reparto/internal/testkit"
 	"reparto/internal/testkit/company"
@@ -17,15 +19,17 @@ func TestOrderIsOfferedUnaskedToTheNearestFreshFreeDriver(t *testing.T) {
 	c := start(t)
 	c.HireAt(company.Near(10, 0))
 	c.Wait(3 * time.Minute)
-	c.OrderFor(c.HireAt(company.Near(20, 0), JSON{"capacity": 1}))
+	c.OrderFor(c.HireAt(company.Near(20, 0), JSON{"capacity": 1}), JSON{"dropoff": company.Near(9000, 0)})
 	second, first := c.HireAt(company.Near(0, 700)), c.HireAt(company.Near(600, 0))
 	abroad := c.HireAt(company.Near(26_000, 0))
 
 	manual, a := c.ManualOrder(), c.NewOrder()
 	testkit.Eventually(t, "the order is offered", func() bool { return len(first.Agenda().Offers) == 1 })
-	b, unlucky := c.NewOrder(), c.NewOrder()
+	b := c.NewOrder()
 	assert.Equal(t, []ids.Order{a}, first.Offer().Orders)
 	assert.Equal(t, []ids.Order{b}, second.Offer().Orders)
+	unlucky := c.NewOrder()
+	c.Settle()
 	assert.Empty(t, abroad.Agenda().Offers)
 
 	first.Answer(first.Offer(), "accept").OK()
@@ -33,16 +37,74 @@ func TestOrderIsOfferedUnaskedToTheNearestFreshFreeDriver(t *testing.T) {
 	assert.Equal(t, dispatch.Pending, c.Order(manual).State)
 }
 
-func TestOrderIsOfferedShortlyBeforeItIsReady(t *testing.T) {
+func TestOrderIsOfferedWhenItsDriverHasToLeaveAndSaysWhyItWaits(t *testing.T) {
 	c := start(t)
-	d, shop := c.Hire(), company.Near(0, 0)
-	order := c.NewOrder(JSON{"pickup": JSON{"lat": shop.Lat, "lon": shop.Lon, "after": c.Now().Add(time.Hour)}})
-	c.Wait(50*time.Minute - time.Millisecond)
-	d.MoveTo(shop)
-	c.Settle()
-	assert.Equal(t, []string{"order.created"}, c.Story(order))
-	c.Wait(time.Millisecond)
+	shop, at, ready := c.NewKey(auth.Merchant, "Bar Estrella"), company.Near(0, 0), c.Now().Add(time.Hour)
+	d, order := c.Hire(), shop.NewOrder(JSON{"pickup": JSON{"lat": at.Lat, "lon": at.Lon, "after": ready}})
+	after := func(wait time.Duration) *match.Wait {
+		c.Clock.Advance(wait)
+		d.MoveTo(company.Near(0, 26_000/1.35/6)) // ten minutes away
+		c.Settle()
+		return c.Order(order).Waiting
+	}
+	assert.Equal(t, match.NotDue, after(0).Cause)
+	wait := after(47 * time.Minute)
+	assert.Equal(t, []any{match.TooEarly, d.ID}, []any{wait.Cause, wait.Driver})
+	assert.InDelta(t, int64(ready.Add(-12*time.Minute)), int64(wait.OfferAt), 2000, "the way, half the time at the door, and a minute to answer")
+	assert.Empty(t, shop.Order(order).Waiting.Driver)
+	assert.Equal(t, *wait, *watch(t, c).outlooks[order].Waiting)
+	assert.Nil(t, after(65*time.Second))
 	assert.Equal(t, []ids.Order{order}, d.Offer().Orders)
+	assert.Equal(t, dispatch.ByHand, c.Order(c.ManualOrder()).Waiting.Cause)
+}
+
+func TestOrderWaitsForADriverWhoIsAboutToBeFreeButNotForEver(t *testing.T) {
+	c := start(t)
+	finishing, far := c.HireAt(company.Near(0, 0), JSON{"capacity": 1}), c.HireAt(company.Near(0, 5000))
+	carried := c.OrderFor(finishing, JSON{"dropoff": company.Near(50, 0)})
+	finishing.Act(carried, "pickup", nil).OK()
+	order := c.NewOrder()
+	c.Settle()
+	assert.Equal(t, match.DriverFinishing, c.Order(order).Waiting.Cause)
+	finishing.Act(carried, "deliver", nil).OK()
+	finishing.Answer(finishing.Offer(), "accept").OK()
+
+	next := c.NewOrder()
+	c.Clock.Advance(2 * time.Hour)
+	finishing.MoveTo(company.Near(0, 0))
+	far.MoveTo(company.Near(0, 5000))
+	assert.Equal(t, []ids.Order{next}, far.Offer().Orders)
+}
+
+func TestBundleGoesOutAsOneLeaseToAVehicleThatSuitsIt(t *testing.T) {
+	c := start(t)
+	large := func(north float64) ids.Order {
+		return c.NewOrder(JSON{"vehicles": []string{"van"}, "dropoff": company.Near(north, 0)})
+	}
+	moped, farther, nearer := c.HireAt(company.Near(0, 0)), large(900), large(500)
+	c.Settle()
+	assert.Equal(t, match.NoneSuitable, c.Order(nearer).Waiting.Cause)
+	van := c.HireAt(company.Near(0, 900), JSON{"vehicle": "van"})
+	offer := van.Offer()
+	assert.Equal(t, []ids.Order{nearer, farther}, offer.Orders)
+	assert.Empty(t, moped.Agenda().Offers)
+
+	path := "/v1/offers/" + string(offer.ID) + "/reasons"
+	assert.Equal(t, match.WrongVehicle, company.Read[match.Reasons](c.Get(path)).Candidates[1].Verdict)
+	assert.NotContains(t, string(van.Get(path).OK().Body), moped.ID)
+}
+
+func TestWorkIsSpreadAmongDriversAtOneCorner(t *testing.T) {
+	c := start(t)
+	drivers, got := []company.Driver{c.HireAt(company.Near(100, 0)), c.HireAt(company.Near(100, 0)), c.HireAt(company.Near(0, 100))}, map[ids.Driver]int{}
+	c.Wait(10 * time.Second)
+	for range 6 {
+		order := c.NewOrder()
+		c.Wait(10 * time.Second)
+		got[company.List[dispatch.Offer](c.Caller, "/v1/offers")[0].Driver]++
+		c.Act(order, "cancel", nil).OK()
+	}
+	assert.Equal(t, map[ids.Driver]int{drivers[0].ID: 2, drivers[1].ID: 2, drivers[2].ID: 2}, got)
 }
 
 func TestRefusedOrderGoesRoundAgainAfterAPauseAndIsFlagged(t *testing.T) {
@@ -136,8 +198,8 @@ func TestDriverWhoLeavesLosesTheOfferAndKeepsFlaggedOrders(t *testing.T) {
 
 func TestUnwantedOrdersDoNotKeepADriverFromTheOthers(t *testing.T) {
 	c := start(t)
-	d := c.HireAt(company.Near(0, 0))
 	orders := []ids.Order{c.NewOrder(), c.NewOrder(), c.NewOrder(), c.NewOrder()}
+	d := c.HireAt(company.Near(0, 0), JSON{"capacity": 1})
 	for _, order := range append(orders, orders[0]) {
 		assert.Equal(t, []ids.Order{order}, d.Offer().Orders)
 		d.MoveTo(company.Near(0, 0))

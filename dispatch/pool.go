@@ -13,6 +13,7 @@ import (
 	"reparto/internal/clock"
 	"reparto/internal/db"
 	"reparto/internal/ids"
+	"reparto/internal/settings"
 )
 
 // pool mirrors what the matcher needs of the database, so that a round reads only what has changed. It is used under the desk's sweeping lock.
@@ -57,12 +58,15 @@ func (p *pool) refresh(ctx context.Context, d *Desk) error {
 	return err
 }
 
+// RulesOf returns the part of the settings that the matcher follows.
+func RulesOf(s *settings.Settings) match.Rules {
+	return match.Rules{Radius: s.OfferRadius, Lead: s.OfferLead.Duration(), Pause: s.OfferPause.Duration(), PickupTime: s.PickupTime.Duration(), DropoffTime: s.DropoffTime.Duration()}
+}
+
 // round gathers the waiting orders, and the drivers as they will be once they have made their stops.
 func (d *Desk) round(ctx context.Context, asked map[ids.Driver]bool) (match.Round, error) {
 	s := d.settings.Get()
-	r := match.Round{Now: d.clock(), Travel: d.etas, Weights: match.DefaultWeights(), Rules: match.Rules{
-		Radius: s.OfferRadius, Lead: s.OfferLead.Duration(), Pause: s.OfferPause.Duration(), PickupTime: s.PickupTime.Duration(), DropoffTime: s.DropoffTime.Duration(),
-	}}
+	r := match.Round{Now: d.clock(), Travel: d.etas, Weights: match.DefaultWeights(), Rules: RulesOf(s)}
 	var doors []geo.Point
 	for _, o := range d.pool.orders {
 		if o.awaitsOffer() {

@@ -10,6 +10,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/oklog/ulid/v2"
 
@@ -98,9 +99,6 @@ func (d *Desk) tracked(ctx context.Context, token string) (*Order, error) {
 	if fault.As(err) != nil || err == nil && o.EndedAt != 0 && d.clock() > o.EndedAt.Add(d.settings.Get().TrackingTTL.Duration()) {
 		return nil, fault.New(fault.KindNotFound, "this link is wrong, or has expired")
 	}
-	if err == nil && o.State == Delivered {
-		err = addPhotos(tx, o)
-	}
 	return o, err
 }
 
@@ -115,7 +113,11 @@ func (d *Desk) Track(ctx context.Context, token string) (t Tracking, err error) 
 	if !o.State.ended() {
 		t.CashDue = o.CashDue
 	}
-	if _, found := o.proof(); found {
+	switch _, err := proofOf(tx, o); {
+	case fault.As(err) != nil:
+	case err != nil:
+		return t, err
+	default:
 		t.PhotoURL = d.PublicURL + "/v1/tracking/" + token + "/photo"
 	}
 	if o.Custody != WithSender {
@@ -155,14 +157,29 @@ func givenName(name, country string) string {
 	return words[0]
 }
 
-// proof is the latest photo that is ready, of an order that was delivered.
-func (o *Order) proof() (photos.Photo, bool) {
-	for _, p := range slices.Backward(o.Photos) {
-		if p.State == photos.Ready && o.State == Delivered {
-			return p, true
+// proofLead is how long before the tap on "delivered" its photo may have been sent.
+const proofLead = 10 * time.Minute
+
+// proofOf is the latest photo of a delivery that is ready. One from a pickup, a failed
+// attempt or a former holder may show someone else's parcels or door.
+func proofOf(tx *db.Tx, o *Order) (proof photos.Photo, err error) {
+	if o.State != Delivered {
+		return proof, fault.NotFound("photo")
+	}
+	events, err := db.All(tx, (*Event).fields, `SELECT `+eventColumns+` FROM events WHERE order_id = $1 AND type IN ($2, $3) ORDER BY seq DESC`, o.ID, PhotoReceived, OrderFailed)
+	if err = cmp.Or(err, addPhotos(tx, o)); err != nil {
+		return proof, err
+	}
+	for _, e := range events {
+		if e.Type == OrderFailed || e.At < o.EndedAt.Add(-proofLead) {
+			break
+		}
+		ready := func(p photos.Photo) bool { return string(p.ID) == e.Data["photo_id"] && p.State == photos.Ready }
+		if i := slices.IndexFunc(o.Photos, ready); i >= 0 && e.Driver == o.Driver {
+			return o.Photos[i], nil
 		}
 	}
-	return photos.Photo{}, false
+	return proof, fault.NotFound("photo")
 }
 
 // Proof opens the photo that a recipient may see.
@@ -171,9 +188,9 @@ func (d *Desk) Proof(ctx context.Context, token string) (io.ReadSeekCloser, erro
 	if err != nil {
 		return nil, err
 	}
-	p, found := o.proof()
-	if !found {
-		return nil, fault.NotFound("photo")
+	p, err := proofOf(d.db.Reader(ctx), o)
+	if err != nil {
+		return nil, err
 	}
 	return d.photos.Read(ctx, p, photos.Image)
 }

@@ -87,3 +87,22 @@ func TestLinkIsUnguessableShowsTheProofAndExpires(t *testing.T) {
 	visitor.Get(link+"/photo").Refused(http.StatusNotFound, "not_found")
 	visitor.Get("/t/" + token).Is(http.StatusNotFound)
 }
+
+func TestRecipientIsNotShownTheDoorOfAFailedAttemptOrAFormerHoldersPhoto(t *testing.T) {
+	c := start(t)
+	former, d := c.Hire(), c.Hire()
+	order := c.OrderFor(former)
+	photograph := func(by company.Driver, seed uint64) {
+		by.Act(order, "photos", sample.Photo(seed, 64, 48)).OK()
+		testkit.Eventually(t, "the photo is ready", func() bool { return c.Order(order).Photos[seed].State == "ready" })
+	}
+	c.Act(order, "assign", JSON{"driver_id": d.ID}).OK()
+	d.Act(order, "pickup", nil).OK()
+	photograph(d, 0)
+	d.Act(order, "fail", JSON{"reason": "wrong_address"}).OK()
+	d.Act(order, "deliver", nil).OK()
+	photograph(former, 1)
+	assert.Empty(t, track(c, order).PhotoURL)
+	photograph(d, 2)
+	assert.NotEmpty(t, track(c, order).PhotoURL)
+}

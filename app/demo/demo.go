@@ -106,6 +106,7 @@ func (c *company) run(ctx context.Context, ready func(Pages)) error {
 	}
 	actors.Go(func() error { return c.play(ctx, visitor.name, visitor.host) })
 	actors.Go(func() error { return c.play(ctx, "The shops", c.sendOrders) })
+	actors.Go(func() error { return c.play(ctx, "The rush hour", c.rushes) })
 	actors.Go(func() error { return c.play(ctx, "The photo peak", c.peak) })
 	return actors.Wait()
 }

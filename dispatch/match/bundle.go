@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"reparto/geo"
 )
@@ -13,12 +14,16 @@ const partners = 4
 
 // assign gives the trips their drivers at the least total cost.
 func (p *planner) assign() {
+	p.trips = p.trips[:0]
+	for _, s := range p.sites {
+		p.trips = append(p.trips, s.trips...)
+	}
 	rows := make([]Row, len(p.trips))
 	for i, t := range p.trips {
 		rows[i] = Row{make([]Choice, 0, len(t.rides)), t.unserved}
 		for k := range t.rides {
 			if r := &t.rides[k]; r.possible() {
-				rows[i].Choices = append(rows[i].Choices, Choice{r.driver, p.fairCost(t, r)})
+				rows[i].Choices = append(rows[i].Choices, Choice{r.driver, r.weighed})
 			}
 		}
 	}
@@ -34,7 +39,7 @@ func (p *planner) worth(t *trip) float64 {
 	least := t.unserved
 	for i := range t.rides {
 		if r := &t.rides[i]; r.possible() {
-			least = min(least, p.fairCost(t, r)+p.prices[r.driver])
+			least = min(least, r.weighed+p.prices[r.driver])
 		}
 	}
 	return least
@@ -42,47 +47,39 @@ func (p *planner) worth(t *trip) float64 {
 
 // bundle joins trips from one door wherever that lowers the plan's cost, and reports whether it joined any.
 func (p *planner) bundle() bool {
-	type merger struct {
-		a, b, both *trip
-		gain       float64
-	}
-	var mergers []merger
-	for rest := p.trips; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[n].site == rest[0].site {
-			n++
+	var joined atomic.Bool
+	p.atEachSite(func(s *site) {
+		type merger struct {
+			a, b, both *trip
+			gain       float64
 		}
-		for i, a := range rest[:n] {
-			for _, b := range p.partnersOf(a, rest[i+1:n]) {
-				both := p.newTrip(a.site, p.sequence(a.site, slices.Concat(a.jobs, b.jobs))...)
+		var mergers []merger
+		for i, a := range s.trips {
+			for _, b := range p.partnersOf(a, s.trips[i+1:]) {
+				both := p.newTrip(s, p.sequence(s, slices.Concat(a.jobs, b.jobs))...)
 				if gain := p.worth(a) + p.worth(b) - p.worth(both); gain > 1 {
 					mergers = append(mergers, merger{a, b, both, gain})
 				}
 			}
 		}
-		rest = rest[n:]
-	}
-	slices.SortStableFunc(mergers, func(m, n merger) int { return cmp.Compare(n.gain, m.gain) })
-	became := map[*trip]*trip{}
-	for _, m := range mergers {
-		_, takenA := became[m.a]
-		if _, takenB := became[m.b]; !takenA && !takenB {
-			became[m.a], became[m.b] = m.both, nil
+		slices.SortStableFunc(mergers, func(m, n merger) int { return cmp.Compare(n.gain, m.gain) })
+		for _, m := range mergers {
+			if a, b := slices.Index(s.trips, m.a), slices.Index(s.trips, m.b); a >= 0 && b >= 0 {
+				s.trips[a] = m.both
+				s.trips = slices.Delete(s.trips, b, b+1)
+				joined.Store(true)
+			}
 		}
-	}
-	for i, t := range p.trips {
-		if merged, changed := became[t]; changed {
-			p.trips[i] = merged
-		}
-	}
-	p.trips = slices.DeleteFunc(p.trips, func(t *trip) bool { return t == nil })
-	return len(became) > 0
+	})
+	return joined.Load()
 }
 
-// partnersOf leaves out an order that has been refused, which may be why its bundle was.
+// partnersOf leaves out an order that everyone has refused, which would take its partner down with it.
 func (p *planner) partnersOf(a *trip, others []*trip) []*trip {
 	refused := func(t *trip) bool { return t.jobs[0].Unwanted }
-	others = slices.DeleteFunc(slices.Clone(others), func(b *trip) bool { return len(a.jobs)+len(b.jobs) > p.MaxBundle || refused(a) || refused(b) })
+	others = slices.DeleteFunc(slices.Clone(others), func(b *trip) bool {
+		return len(a.jobs)+len(b.jobs) > p.MaxBundle || a.jobs[0].Sender != b.jobs[0].Sender || refused(a) || refused(b)
+	})
 	if len(others) <= partners {
 		return others
 	}

@@ -9,7 +9,7 @@ import (
 // candidatesKept is how many of those weighed stay on an offer's record.
 const candidatesKept = 6
 
-// conclude offers a trip if it is time to, and otherwise says why its orders wait.
+// conclude offers a trip when its driver has room, and either has to leave or it is ready. Otherwise it says why its orders wait.
 func (p *planner) conclude(t *trip) {
 	var wait Wait
 	if t.chosen < 0 {
@@ -17,7 +17,7 @@ func (p *planner) conclude(t *trip) {
 	} else {
 		r := &t.rides[t.chosen]
 		d := &p.Drivers[r.driver]
-		if d.Held+len(t.jobs) <= d.Capacity && (r.leave < p.Lead.Seconds() || t.ready == 0 && p.quiet(t)) {
+		if d.Held+len(t.jobs) <= d.Capacity && (r.leave < p.Lead.Seconds() || t.ready == 0) {
 			offer := Offer{Driver: d.ID, Reasons: p.explain(t)}
 			for _, j := range t.jobs {
 				offer.Orders = append(offer.Orders, j.ID)
@@ -34,21 +34,19 @@ func (p *planner) conclude(t *trip) {
 	}
 }
 
-var Quiet = 0.0
-
-// quiet reports whether nothing would be gained by holding a ready trip back until its driver is free.
-func (p *planner) quiet(t *trip) bool {
-	return p.prices[t.rides[t.chosen].driver] <= Quiet
-}
-
 func (p *planner) withoutDriver(t *trip) Wait {
+	some := func(v Verdict) bool {
+		return slices.ContainsFunc(t.rides, func(r ride) bool { return r.ruledOut == v })
+	}
 	switch {
 	case len(t.rides) == 0:
 		return Wait{Cause: NoDriver}
-	case slices.ContainsFunc(t.rides, ride.possible):
+	case some(""):
 		return Wait{Cause: AllTaken}
-	case slices.ContainsFunc(t.rides, func(r ride) bool { return r.ruledOut == Declined }):
+	case some(Declined):
 		return Wait{Cause: AllDeclined, OfferAt: t.jobs[0].LastRefusal.Add(p.Pause)}
+	case some(NoRoom):
+		return Wait{Cause: AllTaken}
 	default:
 		return Wait{Cause: NoneSuitable}
 	}
@@ -63,7 +61,7 @@ func (p *planner) explain(t *trip) Reasons {
 		r, verdict := &others[i], cmp.Or(others[i].ruledOut, Slower)
 		switch winner := &reasons.Candidates[0]; {
 		case !r.possible():
-		case p.fairCost(t, r) < p.fairCost(t, won):
+		case r.weighed < won.weighed:
 			verdict, winner.Verdict = NeededElsewhere, BestOverall
 		case r.cost <= won.cost && winner.Verdict == Best && p.Drivers[r.driver].IdleSince > p.Drivers[won.driver].IdleSince:
 			verdict, winner.Verdict = WorkedLater, LongestIdle

@@ -18,6 +18,7 @@ import (
 type Order struct {
 	ID                ids.Order
 	Pickup, Dropoff   geo.Point
+	Sender            string // orders share an offer only if this is the same, and so is their pickup
 	Ready, PickupBy   clock.Time
 	DropAfter, DropBy clock.Time
 	Vehicles          []geo.Vehicle // that can carry it; none means any
@@ -68,7 +69,7 @@ type Weights struct {
 
 // DefaultWeights are the server's.
 func DefaultWeights() Weights {
-	return Weights{Approach: 0.4, Carrying: 0.2, Scarcity: 0.3, Lateness: 4, Unserved: 1500, Ageing: 0.3, Doubt: 0.1, Fairness: 10, Horizon: 2400, MaxBundle: 3}
+	return Weights{Approach: 0.02, Carrying: 0.02, Scarcity: 0.12, Lateness: 4, Unserved: 1800, Ageing: 0.3, Doubt: 0.1, Fairness: 10, Horizon: 1800, MaxBundle: 3}
 }
 
 // Round is one decision to be made.
@@ -79,6 +80,14 @@ type Round struct {
 	Travel  Travel
 	Rules
 	Weights
+}
+
+// Due is when an order is treated as ready. Collecting it long before its drop-off's window would only keep the driver waiting.
+func (r *Rules) Due(o *Order) clock.Time {
+	if o.DropAfter == 0 {
+		return o.Ready
+	}
+	return max(o.Ready, o.DropAfter.Add(-r.PickupTime)-clock.Time(2000*geo.Distance(o.Pickup, o.Dropoff)/guessSpeed))
 }
 
 // Offer is to go out now.

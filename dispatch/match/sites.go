@@ -17,7 +17,7 @@ const (
 	maxPerSite = 24
 	// Each door weighs at least so many drivers, and in a small round up to so many.
 	fewestCandidates, mostCandidates = 10, 50
-	candidatesPerRound               = 5000
+	candidatesPerRound               = 2500
 	// guessSpeed, in metres a second, only chooses whose travel time is worth asking for.
 	guessSpeed = 5
 )
@@ -35,6 +35,7 @@ type site struct {
 	at      geo.Point
 	jobs    []*job
 	options []option
+	trips   []*trip
 	legs    map[leg]float64
 }
 
@@ -62,10 +63,7 @@ func (p *planner) gather() {
 	var jobs []*job
 	for i := range p.Orders {
 		o := &p.Orders[i]
-		ready := p.seconds(o.Ready)
-		if o.DropAfter != 0 { // collecting it sooner would only keep the driver waiting
-			ready = max(ready, p.seconds(o.DropAfter)-2*geo.Distance(o.Pickup, o.Dropoff)/guessSpeed-p.PickupTime.Seconds())
-		}
+		ready := p.seconds(p.Due(o))
 		// An order that everyone has refused goes to the back, or two such could keep a driver from ever seeing a third.
 		waited := max(0, -ready)
 		if o.Unwanted && o.LastRefusal != 0 {
@@ -173,21 +171,26 @@ func (p *planner) findCandidates() {
 		}
 	}
 
-	singles := make([][]*trip, len(p.sites))
-	var timing sync.WaitGroup
+	p.atEachSite(func(s *site) {
+		p.timeApproaches(s)
+		for _, j := range s.jobs {
+			s.trips = append(s.trips, p.newTrip(s, j))
+		}
+	})
+}
+
+// atEachSite works on all cores. work may change its site alone.
+func (p *planner) atEachSite(work func(*site)) {
+	var running sync.WaitGroup
 	workers := min(runtime.GOMAXPROCS(0), len(p.sites))
 	for worker := range workers {
-		timing.Go(func() {
+		running.Go(func() {
 			for i := worker; i < len(p.sites); i += workers {
-				p.timeApproaches(p.sites[i])
-				for _, j := range p.sites[i].jobs {
-					singles[i] = append(singles[i], p.newTrip(p.sites[i], j))
-				}
+				work(p.sites[i])
 			}
 		})
 	}
-	timing.Wait()
-	p.trips = slices.Concat(singles...)
+	running.Wait()
 }
 
 func (p *planner) timeApproaches(s *site) {

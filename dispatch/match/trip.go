@@ -8,6 +8,13 @@ import (
 	"reparto/internal/clock"
 )
 
+// In seconds.
+const (
+	soon = 5 * 60
+	// No order is put behind more work than this, which may be a whole round, or a pickup tomorrow.
+	longestQueue = 60 * 60
+)
+
 // trip is one or more orders from one door, in the order of their drop-offs.
 type trip struct {
 	site     *site
@@ -16,7 +23,6 @@ type trip struct {
 	weight   float64
 	rides    []ride  // by the site's options
 	unserved float64 // the cost of having no driver
-	newLap   bool    // every candidate has refused, and the pause is over
 	chosen   int     // among the rides, or -1
 }
 
@@ -24,7 +30,7 @@ type trip struct {
 type ride struct {
 	option
 	free, leave, pickup, done float64
-	cost                      float64 // before fairness
+	cost, weighed             float64 // before fairness, and as the assignment sees it
 	ruledOut                  Verdict // or empty
 }
 
@@ -56,10 +62,17 @@ func (p *planner) newTrip(s *site, jobs ...*job) *trip {
 			t.unserved += j.weight*(p.Unserved+p.Ageing*j.waited+quickest*(1+p.Carrying+p.Scarcity*p.load)) + p.urgency(j, quickest)
 		}
 	}
-	if len(jobs) == 1 && !slices.ContainsFunc(t.rides, ride.possible) && p.Now >= jobs[0].LastRefusal.Add(p.Pause) {
+	for i := range t.rides {
+		t.rides[i].weighed = p.weigh(t, &t.rides[i])
+	}
+	// Once the pause is over, those who refused may be asked again, unless someone else can be asked now or soon.
+	askable := func(r ride) bool {
+		return r.possible() && (r.free <= soon || p.Drivers[r.driver].Held < p.Drivers[r.driver].Capacity)
+	}
+	if len(jobs) == 1 && p.Now >= jobs[0].LastRefusal.Add(p.Pause) && !slices.ContainsFunc(t.rides, askable) {
 		for i := range t.rides {
 			if t.rides[i].ruledOut == Declined {
-				t.rides[i].ruledOut, t.newLap = "", true
+				t.rides[i].ruledOut = ""
 			}
 		}
 	}
@@ -118,14 +131,14 @@ func (p *planner) ride(t *trip, o option, legs []float64) ride {
 	switch {
 	case d.ShiftEnd != 0 && last > p.seconds(d.ShiftEnd):
 		r.ruledOut = ShiftEnds
-	case len(t.jobs) > d.Capacity:
+	case len(t.jobs) > d.Capacity || r.free > t.ready+longestQueue:
 		r.ruledOut = NoRoom
 	}
 	return r
 }
 
-// fairCost is what the assignment weighs. However dear a ride is, it is a little better than none.
-func (p *planner) fairCost(t *trip, r *ride) float64 {
+// weigh favours the driver who has gone longer without work. However dear a ride is, it is a little better than none.
+func (p *planner) weigh(t *trip, r *ride) float64 {
 	idle := max(0, -p.seconds(p.Drivers[r.driver].IdleSince))
 	cost := r.cost - t.weight*p.Fairness*idle/(idle+600)
 	if ceiling := t.unserved - 1; cost > ceiling {

@@ -111,7 +111,7 @@ func (k *Keys) SetUp(ctx context.Context, from Visitor, o Owner) (s Session, err
 // ChoosePassword spends a link, and signs its member in.
 func (k *Keys) ChoosePassword(ctx context.Context, from Visitor, c PasswordChoice) (s Session, err error) {
 	linked := func(tx *db.Tx) (Member, error) {
-		m, err := readMember(tx, `link_hash = $1 AND link_expires_at > $2`, Hash(c.Token), k.clock())
+		m, err := readMember(tx, `link_hash = $1 AND link_expires_at > $2 AND NOT disabled`, Hash(c.Token), k.clock())
 		if fault.As(err) != nil {
 			err = errLink()
 		}

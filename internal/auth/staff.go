@@ -122,7 +122,7 @@ type MemberChanges struct {
 	Disabled *bool  `json:"disabled,omitempty"`
 }
 
-// ChangeMember ends the sessions and the link of someone who is disabled or given another role.
+// ChangeMember ends the sessions, and any link to a new password, of someone who is disabled or given another role.
 func (k *Keys) ChangeMember(ctx context.Context, _ Caller, id MemberID, c MemberChanges) (m Member, err error) {
 	err = k.db.Write(ctx, func(tx *db.Tx) error {
 		if err := lockStaff(tx); err != nil {
@@ -142,7 +142,7 @@ func (k *Keys) ChangeMember(ctx context.Context, _ Caller, id MemberID, c Member
 		if err == nil && admins == 0 && was.Role == Admin && !was.Disabled && !was.Invited {
 			return fault.Conflict("last_admin", "the company would have no admin left; make another first")
 		}
-		return cmp.Or(err, tx.Exec(`UPDATE staff SET link_expires_at = 0 WHERE id = $1 AND disabled`, id), k.endSessions(tx, id, ""))
+		return cmp.Or(err, tx.Exec(`UPDATE staff SET link_expires_at = 0 WHERE id = $1 AND password_hash <> ''`, id), k.endSessions(tx, id, ""))
 	})
 	return m, err
 }

@@ -1,6 +1,7 @@
 // Bench measures the built binary beside its peers, on loopback and on Linux.
 //
 //	go run ./internal/bench [-data DIR] [NAME [flags]]
+//	go run ./internal/bench mdrp DIR
 //
 // Without a name it runs the usual set. A missed target is only printed; the
 // exit code is for wrong results.
@@ -48,6 +49,8 @@ func benchmarks() []benchmark {
 		{"routes", "distances and times in Heidelberg, against Valhalla's", true, routes},
 		{"valhalla", "the time to route in Heidelberg, beside Valhalla", true, valhalla},
 		{"city", "import and routing in a generated city", true, city},
+		{"meals", "real meal-delivery days through the matcher", true, meals},
+		{"rounds", "the time for one round of the matcher", true, rounds},
 		{"board", "the console's board in Chromium, with a busy company", true, board},
 		{"soak", "the full load for a long time, then a crash", false, soak},
 	}
@@ -73,6 +76,9 @@ func run(ctx context.Context) (err error) {
 		return serveEmpty(ctx)
 	}
 
+	if flag.Arg(0) == "mdrp" {
+		return solveDay(flag.Args()[1:])
+	}
 	chosen := slices.DeleteFunc(benchmarks(), func(b benchmark) bool {
 		return b.name != flag.Arg(0) && (flag.NArg() > 0 || !b.usual)
 	})
@@ -110,7 +116,7 @@ func run(ctx context.Context) (err error) {
 }
 
 func printUsage() {
-	fmt.Fprintln(os.Stderr, "usage: go run ./internal/bench [-data DIR] [NAME [flags]]\nWithout a name, those marked * run. NAME -h lists its flags.")
+	fmt.Fprintln(os.Stderr, "usage: go run ./internal/bench [-data DIR] [NAME [flags]]\nWithout a name, those marked * run. NAME -h lists its flags.\n`mdrp DIR` prints the solution of one meal-delivery day.")
 	for _, b := range benchmarks() {
 		mark := " "
 		if b.usual {

@@ -165,6 +165,11 @@ func TestPasswordLinkWorksOnceAndNotForLong(t *testing.T) {
 	c.Clock.Advance(73 * time.Hour)
 	follow(late).Refused(http.StatusUnprocessableEntity, "invalid_link")
 	follow(fresh()).Is(http.StatusCreated)
+	invite := func() auth.Member {
+		return company.Read[auth.Member](c.Once("k").Post("/v1/staff", JSON{"name": "Luis", "email": "luis@example.com", "role": "admin"}))
+	}
+	c.Patch("/v1/staff/"+string(invite().ID), JSON{"disabled": true}).OK()
+	follow(invite().Link).Refused(http.StatusUnprocessableEntity, "invalid_link")
 	c.Post("/v1/staff", JSON{"name": "Ana", "email": "ANA@example.com", "role": "admin"}).Refused(http.StatusUnprocessableEntity, "email_taken")
 }
 

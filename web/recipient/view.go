@@ -72,7 +72,7 @@ func (v *View) Show(t dispatch.Tracking, token string) {
 		v.More = ""
 	}
 	// A photo that was taken offline can come well after the delivery.
-	v.Live, v.AsOf = t.EndedAt == 0 || t.State == dispatch.Delivered && t.PhotoURL == "", fmt.Sprintf(v.T["as_of"], v.when(v.now))
+	v.Live, v.AsOf = t.EndedAt == 0 || t.State == dispatch.Delivered && (t.PhotoURL == "" || v.now.Sub(t.EndedAt) < 5*time.Minute), fmt.Sprintf(v.T["as_of"], v.when(v.now))
 	if t.State != dispatch.Cancelled && t.State != dispatch.Returned {
 		v.Steps = []Step{{v.T["step_received"], v.when(t.CreatedAt)}, {v.T["step_collected"], v.when(t.PickedUpAt)}, {v.T["step_delivered"], v.when(t.EndedAt)}}
 	}
