@@ -62,7 +62,7 @@ func TestDemoTellsWhatTheServerRecordedAndLeavesNothingBehind(t *testing.T) {
 	peak, err := strconv.Atoi(await(t, p, `send (\d+) photos at once`))
 	require.NoError(t, err)
 	await(t, p, `(?s)Photo backlog: +\d+ #.*has drained, and 0 photos failed`)
-	await(t, p, `rush hour is over: 12 of its 12 orders were delivered`)
+	await(t, p, `rush hour is over: 9 of its 9 orders were delivered`)
 	ready := 0
 	for _, order := range list[dispatch.Order](t, admin, "/v1/orders") {
 		ready += len(slices.DeleteFunc(order.Photos, func(p photos.Photo) bool { return p.State != photos.Ready }))

@@ -45,10 +45,10 @@ func (d *Desk) offerWaiting(ctx context.Context, asked map[ids.Driver]bool) erro
 
 // unlessOvertaken lets a decision that was made on data that has since changed just fail its guard.
 func unlessOvertaken(err error) error {
-	if fault.As(err) != nil {
-		return nil
+	if fault.As(err) == nil {
+		return err
 	}
-	return err
+	return nil
 }
 
 // overlooked reports whether a waiting order should now be flagged. One with a driver pencilled in is given longer.

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"reflect"
+	"slices"
 
+	"reparto/dispatch/fleet"
 	"reparto/dispatch/prices"
 	"reparto/geo"
 	"reparto/internal/auth"
@@ -15,16 +17,17 @@ import (
 
 // Edit corrects an order. What it leaves out stays as it is.
 type Edit struct {
-	Version   int64          `json:"version" doc:"The version that you read"`
-	Reference *string        `json:"reference,omitempty" maxLength:"200"`
-	Pickup    place.Patch    `json:"pickup,omitempty" doc:"The fields to change; a null removes one"`
-	Dropoff   place.Patch    `json:"dropoff,omitempty" doc:"The fields to change; a null removes one"`
-	Dispatch  *Mode          `json:"dispatch,omitempty" enum:"auto,manual"`
-	CashDue   *Money         `json:"cash_due,omitempty" minimum:"0" maximum:"1000000000000"`
-	Parcels   *int           `json:"parcels,omitempty" minimum:"1" maximum:"1000"`
-	Size      *prices.Size   `json:"size,omitempty" enum:"small,medium,large"`
-	Price     *Money         `json:"price,omitempty" minimum:"0" maximum:"1000000000000" doc:"For staff. No other change moves the price"`
-	Vehicles  *[]geo.Vehicle `json:"vehicles,omitempty" enum:"foot,bicycle,moped,car,van" maxItems:"5" doc:"An empty list allows any"`
+	Version   int64            `json:"version" doc:"The version that you read"`
+	Reference *string          `json:"reference,omitempty" maxLength:"200"`
+	Pickup    place.Patch      `json:"pickup,omitempty" doc:"The fields to change; a null removes one"`
+	Dropoff   place.Patch      `json:"dropoff,omitempty" doc:"The fields to change; a null removes one"`
+	Dispatch  *Mode            `json:"dispatch,omitempty" enum:"auto,manual"`
+	CashDue   *Money           `json:"cash_due,omitempty" minimum:"0" maximum:"1000000000000"`
+	Parcels   *int             `json:"parcels,omitempty" minimum:"1" maximum:"1000"`
+	Rough     []fleet.StopKind `json:"approximate,omitempty" enum:"pickup,dropoff" maxItems:"2" doc:"The places whose new pins are not at the door, and so stay out of the address book"`
+	Size      *prices.Size     `json:"size,omitempty" enum:"small,medium,large"`
+	Price     *Money           `json:"price,omitempty" minimum:"0" maximum:"1000000000000" doc:"For staff. No other change moves the price"`
+	Vehicles  *[]geo.Vehicle   `json:"vehicles,omitempty" enum:"foot,bicycle,moped,car,van" maxItems:"5" doc:"An empty list allows any"`
 }
 
 // Edit changes an order until it ends; a merchant can until it is picked up.
@@ -44,10 +47,10 @@ func (d *Desk) Edit(ctx context.Context, caller auth.Caller, id ids.Order, edit 
 		return nil, err
 	}
 	var corrected []place.Place
-	if repin(seen.Pickup, &pickup) {
+	if repin(seen.Pickup, &pickup) && !slices.Contains(edit.Rough, fleet.Pickup) {
 		corrected = append(corrected, pickup)
 	}
-	if repin(seen.Dropoff, &dropoff) {
+	if repin(seen.Dropoff, &dropoff) && !slices.Contains(edit.Rough, fleet.Dropoff) {
 		corrected = append(corrected, dropoff)
 	}
 	matched, err := d.pin(ctx, seen.Merchant, &pickup, &dropoff, true)

@@ -70,7 +70,9 @@ func TestDoubtfulAddressWaitsForAPinWhichIsRemembered(t *testing.T) {
 		assert.False(t, c.Order(id).Dropoff.Pinned())
 	}
 
-	door := company.Near(5, 2500)
+	door, rough := company.Near(5, 2500), c.ManualOrder(to("Calle Betis 99"))
+	c.Patch(company.OrderPath(rough, ""), JSON{"version": 1, "dropoff": pinAt(company.Near(0, 0)), "approximate": []string{"dropoff"}}).OK()
+	assert.Empty(t, company.List[addresses.Entry](c.Caller, "/v1/addresses"))
 	assert.Empty(t, editDropoff(c.Caller, first, pinAt(door)).Attention)
 	assert.Equal(t, []ids.Order{first}, d.Offer().Orders)
 	require.NoError(t, c.Server.Desk.FindPins(t.Context()))

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	firstRush  = 12 * time.Second
+	firstRush  = 10 * time.Second
 	rushEvery  = 4 * time.Minute
-	rushOrders = 12
+	rushOrders = 9
 	rushShops  = 3
 )
 

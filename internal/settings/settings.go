@@ -82,6 +82,12 @@ func (s *Settings) TileOrigin() string {
 	return ""
 }
 
+// CurrencyDecimals is how many places the minor unit has. Pages are told, since browsers disagree on some currencies.
+func (s *Settings) CurrencyDecimals() int {
+	places, _ := currency.Standard.Rounding(currency.MustParseISO(s.Currency))
+	return places
+}
+
 // Day returns the bounds of the company's working day that holds t.
 func (s *Settings) Day(t clock.Time) (first, last clock.Time) {
 	y, m, d := t.UTC().In(s.location).Date()

@@ -17,6 +17,7 @@ type Company struct {
 	Timezone string `json:"timezone"`
 	Country  string `json:"country"`
 	Currency string `json:"currency"`
+	Decimals int    `json:"currency_decimals" doc:"How many places its minor unit has"`
 
 	PhotoExpected bool `json:"photo_expected" doc:"Whether a delivery should come with a photo"`
 	PositionDays  int  `json:"position_retention_days" doc:"How long fixes are kept"`
@@ -31,7 +32,7 @@ type Company struct {
 // CompanyFor returns what a caller may know of the company.
 func (s Services) CompanyFor(caller auth.Caller) Company {
 	set := s.Settings.Get()
-	c := Company{Name: set.Name, Timezone: set.Timezone, Country: set.Country, Currency: set.Currency, PhotoExpected: set.PhotoExpected, PositionDays: set.PositionDays}
+	c := Company{Name: set.Name, Timezone: set.Timezone, Country: set.Country, Currency: set.Currency, Decimals: set.CurrencyDecimals(), PhotoExpected: set.PhotoExpected, PositionDays: set.PositionDays}
 	if caller.Staff() {
 		c.Depot, c.PositionMaxAge, c.TileURL, c.TileAttribution, c.Map = set.Depot, set.PositionMaxAge, set.TileURL, set.TileAttribution, &s.Atlas.Map().Info
 	}

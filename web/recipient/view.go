@@ -105,7 +105,7 @@ func (v *View) when(t clock.Time) string {
 
 func (v *View) money(amount dispatch.Money) string {
 	unit, printer := currency.MustParseISO(v.settings.Currency), message.NewPrinter(language.Make(v.Lang))
-	places, _ := currency.Standard.Rounding(unit)
+	places := v.settings.CurrencyDecimals()
 	figure, symbol := printer.Sprint(number.Decimal(float64(amount)/math.Pow10(places), number.Scale(places))), printer.Sprint(currency.Symbol(unit))
 	if v.Lang == "en" {
 		return symbol + figure

@@ -30,7 +30,7 @@ func TestDayIsReplayedAndScoredByItsRules(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, mdrp.Score{Orders: 2, Undelivered: 1, ClickToDoor: 20 + 2 + 10 + 2 - 3, Driving: 15}, score)
 
-	for _, wrong := range []mdrp.Trip{{"c1", 2, []string{"o1"}}, {"c1", 5, []string{"o1", "o1"}}, {"c1", 70, []string{"o2"}}} { //nolint:govet // three short fields
+	for _, wrong := range []mdrp.Trip{{"c1", 2, []string{"o1"}}, {"c1", 5, []string{"o1", "o1"}}, {"c1", 70, []string{"o2"}}} {
 		_, err := day.Score(mdrp.Solution{Trips: []mdrp.Trip{wrong}})
 		assert.Error(t, err, wrong)
 	}
