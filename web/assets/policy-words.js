@@ -37,7 +37,7 @@ export const policyWords = words({
   candidatesText: ["A driver can be offered an order if all of this is true:", "Un repartidor puede recibir un pedido si se cumple todo esto:", "Tài xế có thể được mời khi đáp ứng tất cả các điều sau:"],
   onShift: ["They are on shift, and their phone has reported in the last {silence}.", "Está en turno y su móvil no lleva más de {silence} sin dar señal.", "Đang trong ca và điện thoại có gửi tín hiệu trong {silence} vừa qua."],
   inReach: ["They are within {radius} of the pickup, in a straight line.", "Está a {radius} o menos de la recogida, en línea recta.", "Cách điểm lấy hàng không quá {radius} theo đường thẳng."],
-  suitable: ["Their vehicle is allowed for the order, and they have room for it.", "Su vehículo está admitido para el pedido y tiene hueco.", "Loại xe được phép cho đơn đó và còn chỗ."],
+  suitable: ["Their vehicle is allowed for the order, they have room for it, and no long round to finish first.", "Su vehículo está admitido para el pedido, tiene hueco y no le queda antes una ruta larga.", "Loại xe được phép cho đơn đó, còn chỗ và không còn lộ trình dài phải đi trước."],
   noOffer: ["They have no other offer open.", "No tiene otra oferta abierta.", "Không có lời mời nào khác đang mở."],
   shortlist: [
     "Where there are many, those who could be at the pickup soonest are compared.",
@@ -74,9 +74,9 @@ export const policyWords = words({
     "Kế hoạch gồm cả các đơn sẽ sẵn sàng trong vòng {horizon}; đơn càng muộn càng ít được ưu tiên. Tài xế đang bận cũng được tính, từ thời điểm và nơi họ sẽ xong việc.",
   ],
   aheadOffer: [
-    "An offer goes out {lead} before its driver has to leave, or sooner if the order is ready and no other needs that driver. Until then the plan can change.",
-    "La oferta se envía {lead} antes de que haya que salir, o antes si el pedido está listo y ningún otro necesita a ese repartidor. Hasta entonces el plan puede cambiar.",
-    "Lời mời được gửi {lead} trước khi tài xế cần xuất phát, hoặc sớm hơn nếu đơn đã sẵn sàng và không đơn nào khác cần tài xế đó. Trước lúc ấy kế hoạch vẫn có thể thay đổi.",
+    "An offer goes out {lead} before its driver has to leave, or as soon as the order is ready, provided that they have room. Until then the plan can change.",
+    "La oferta se envía {lead} antes de que haya que salir, o en cuanto el pedido está listo, siempre que el repartidor tenga hueco. Hasta entonces el plan puede cambiar.",
+    "Lời mời được gửi {lead} trước khi tài xế cần xuất phát, hoặc ngay khi đơn sẵn sàng, miễn là tài xế còn chỗ. Trước lúc ấy kế hoạch vẫn có thể thay đổi.",
   ],
 
   bundles: ["Several orders in one offer", "Varios pedidos en una oferta", "Nhiều đơn trong một lời mời"],
@@ -110,9 +110,9 @@ export const policyWords = words({
 
   declining: ["Declining, or not answering", "Rechazar o no responder", "Từ chối hoặc không trả lời"],
   decliningText: [
-    "A driver has {ttl} to answer. If they decline or the time runs out, that order goes to someone else. Once everyone has been asked, it waits {pause} and goes round again.",
-    "Hay {ttl} para responder. Si se rechaza o se agota el tiempo, ese pedido pasa a otra persona. Cuando se ha preguntado a todos, espera {pause} y se vuelve a ofrecer.",
-    "Tài xế có {ttl} để trả lời. Nếu từ chối hoặc hết giờ, đơn đó chuyển sang người khác. Khi đã hỏi hết mọi người, đơn chờ {pause} rồi được mời lại.",
+    "A driver has {ttl} to answer. If they decline or the time runs out, that order goes to someone else. Once everyone who is free or nearly so has been asked, it waits {pause} and goes round again.",
+    "Hay {ttl} para responder. Si se rechaza o se agota el tiempo, ese pedido pasa a otra persona. Cuando se ha preguntado a todos los que están libres o a punto de estarlo, espera {pause} y se vuelve a ofrecer.",
+    "Tài xế có {ttl} để trả lời. Nếu từ chối hoặc hết giờ, đơn đó chuyển sang người khác. Khi đã hỏi hết những người đang rảnh hoặc sắp rảnh, đơn chờ {pause} rồi được mời lại.",
   ],
   noPenalty: [
     "There is no automatic penalty, no score and no block. The answer is written in the order's history, which staff can read.",

@@ -24,6 +24,8 @@
  * @property {Place} dropoff
  * @property {Place} [handed_in_at]
  * @property {number} parcels
+ * @property {'small'|'medium'|'large'} [size]
+ * @property {number} [price] Not on the board's stream.
  * @property {Vehicle[]} [vehicles]
  * @property {number} attempts
  * @property {number} cash_due

@@ -121,6 +121,7 @@ export function placePicker({ name, label, kind, place, signal }) {
     origin.value = how;
     if (hasGround) status.textContent = !point ? t.unpinned : how === "rough" ? t.rough : t.pinned;
     movePin(point, follow);
+    coordinates.dispatchEvent(new Event("change", { bubbles: true }));
   };
   const list = suggestions(
     address,
@@ -135,7 +136,12 @@ export function placePicker({ name, label, kind, place, signal }) {
     if (derived()) setPin(undefined, "found");
     else if (coordinates.value) status.textContent = t.check;
   });
-  coordinates.oninput = () => ((origin.value = "placed"), movePin(parsePoint(coordinates.value), true));
+  coordinates.oninput = () => {
+    const point = parsePoint(coordinates.value);
+    origin.value = "placed";
+    if (hasGround) status.textContent = point ? t.pinned : t.unpinned;
+    movePin(point, true);
+  };
 
   if (hasGround) {
     drawMap(view, company, signal).then((drawn) => {

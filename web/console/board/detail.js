@@ -1,14 +1,15 @@
 // The card over the map, for the order or the driver in focus.
-import { call } from "../../assets/api.js";
+import { call, Problem } from "../../assets/api.js";
 import { h } from "../../assets/dom.js";
 import { ago, money, now, orderName, placeLine } from "../../assets/format.js";
 import { icon } from "../../assets/icons.js";
 import { fill, words } from "../../assets/language.js";
 import { pointOf } from "../../assets/map.js";
-import { badge, button, stateBadge, toast } from "../../assets/ui.js";
+import { badge, button, complain, stateBadge, toast } from "../../assets/ui.js";
 import { common, vehicles } from "../../assets/vocabulary.js";
 import { actionsFor } from "../orders/actions.js";
 import { chooseDriver, loadText } from "../orders/assign.js";
+import { sizes, t as goods, vehiclesText } from "../orders/goods.js";
 import { whyButton } from "../orders/reasons.js";
 import { notices, stops } from "../orders/summary.js";
 import { waitNotice } from "../orders/waiting.js";
@@ -25,6 +26,15 @@ const t = words({
   seen: ["Seen {ago}", "Última señal: {ago}", "Tín hiệu cuối: {ago}"],
 });
 
+/** @param {Order} order */
+function goodsTags({ parcels, size, vehicles: allowed = [], cash_due: cash }) {
+  return [
+    h("span", null, icon("box"), " ", fill(common.parcels, { n: parcels }), size && size !== "small" && ` · ${sizes[size]}`),
+    allowed.length > 0 && h("span", null, vehiclesText(allowed)),
+    cash > 0 && h("span", null, icon("cash"), " ", money(cash)),
+  ];
+}
+
 /**
  * @param {import("./store.js").Store} store
  * @param {import("./board.js").Focus} focus
@@ -35,16 +45,27 @@ export function detailCard(store, focus) {
   const element = h("aside", { class: "detail", "aria-label": t.details, tabindex: -1, hidden: true }, h("header", { class: "row" }, title, close), body, actions);
   const link = (/** @type {string} */ id, /** @type {import("../../assets/dom.js").Child} */ text) => h("button", { type: "button", class: "link clip", onclick: () => focus.show(id) }, text);
 
+  /** @type {{id?: string, version?: number, amount?: number}} */
+  let price = {};
+  /** The board's stream has no prices, so the card reads its order's. */
+  const priceOf = (/** @type {Order} */ { id, version }) => {
+    if (price.id !== id || price.version !== version) {
+      const asked = (price = { id, version, amount: price.id === id ? price.amount : undefined });
+      call("GET", `/orders/${id}`).then((order) => ((asked.amount = order.price), update()), (error) => error instanceof Problem || complain(error));
+    }
+    return price.amount;
+  };
+
   const showOrder = (/** @type {Order} */ order) => {
     const [concerns, driver, eta] = [store.concernsOf(order), store.driverOf(order), store.outlooks.get(order.id)?.eta];
     redraw(title, [order.id, order.version], () => [h("a", { class: "clip", href: `/console/orders/${order.id}` }, orderName(order)), stateBadge(order.state)]);
-    const [{ wait, planned }, lease] = [store.waitOf(order), store.leases.get(order.id)];
+    const [{ wait, planned }, lease, amount] = [store.waitOf(order), store.leases.get(order.id), priceOf(order)];
     const bundled = (lease?.order_ids ?? []).flatMap((id) => (id !== order.id && store.orders.get(id)) || []);
-    redraw(body, [order.id, order.version, concerns, eta, driver?.name, wait, planned, lease?.id], () => [
+    redraw(body, [order.id, order.version, concerns, eta, driver?.name, wait, planned, lease?.id, amount], () => [
       notices(concerns),
       waitNotice(wait, planned),
       stops(order, eta),
-      h("p", { class: "row wrap tags" }, driver && link(driver.id, [icon(driver.vehicle), " ", driver.name]), h("span", null, icon("box"), " ", fill(common.parcels, { n: order.parcels })), order.cash_due > 0 && h("span", null, icon("cash"), " ", money(order.cash_due))),
+      h("p", { class: "row wrap tags" }, driver && link(driver.id, [icon(driver.vehicle), " ", driver.name]), goodsTags(order), amount !== undefined && h("span", null, `${goods.price} ${money(amount)}`)),
       bundled.length > 0 && h("p", { class: "tags bundled" }, t.together, bundled.map((other) => link(other.id, orderName(other)))),
       lease && h("p", null, whyButton(lease.id, (id) => store.drivers.get(id)?.name)),
     ]);

@@ -7,7 +7,7 @@ import { button, complain } from "../../assets/ui.js";
 /** @typedef {{south: number, west: number, north: number, east: number, waiting: number, recent: number, drivers: number}} Cell */
 
 const t = words({
-  toggle: ["Show where drivers are short", "Ver dónde faltan repartidores", "Hiện nơi thiếu tài xế"],
+  toggle: ["Show demand", "Ver la demanda", "Hiện nhu cầu"],
   legend: ["More orders than idle drivers", "Más pedidos que repartidores libres", "Nhiều đơn hơn tài xế rảnh"],
   none: ["No shortage of drivers", "No faltan repartidores", "Không nơi nào thiếu tài xế"],
   failed: ["Demand could not be loaded", "No se ha podido cargar la demanda", "Không tải được nhu cầu"],
@@ -57,7 +57,8 @@ export function heatLayer(map, signal) {
     }
   }
   const toggle = () => {
-    localStorage.setItem(REMEMBERED, (on = !on) ? "on" : "off");
+    on = !on;
+    localStorage.setItem(REMEMBERED, on ? "on" : "off");
     refresh();
   };
   const entry = h("li", { "data-mark": "heat" }, t.legend);

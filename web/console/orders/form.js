@@ -1,15 +1,16 @@
 // The dialog that creates or edits an order.
 import { call, Problem, randomKey } from "../../assets/api.js";
 import { h } from "../../assets/dom.js";
-import { checkbox, field, form, input, Mistake } from "../../assets/form.js";
-import { amountText, fromWallClock, orderName, parseAmount, toWallClock } from "../../assets/format.js";
+import { checkbox, field, form, input, Mistake, select } from "../../assets/form.js";
+import { amountText, fromWallClock, money, orderName, parseAmount, toWallClock } from "../../assets/format.js";
 import { icon } from "../../assets/icons.js";
 import { fill, words } from "../../assets/language.js";
 import { dialog, toast } from "../../assets/ui.js";
 import { common } from "../../assets/vocabulary.js";
 import { company } from "../context.js";
 import { placePicker, readPin } from "../place-picker.js";
-import { readVehicles, vehiclesField } from "./goods.js";
+import { readVehicles, sizes, t as goods, vehiclesField } from "./goods.js";
+import { createQuoted, followQuote } from "./quote.js";
 
 /** @import { Order, Place } from "../../assets/types.js" */
 /** @typedef {"pickup" | "dropoff"} Kind */
@@ -85,7 +86,7 @@ function readPlace(values, kind) {
 /** @param {Record<string, string>} values */
 function readOrder(values) {
   const places = { pickup: readPlace(values, "pickup"), dropoff: readPlace(values, "dropoff") };
-  return { ...places, reference: values.reference.trim(), cash_due: readAmount(values, "cash_due"), parcels: Number(values.parcels), vehicles: readVehicles(values), dispatch: values.auto ? "auto" : "manual" };
+  return { ...places, reference: values.reference.trim(), cash_due: readAmount(values, "cash_due"), parcels: Number(values.parcels), size: values.size, vehicles: readVehicles(values), dispatch: values.auto ? "auto" : "manual" };
 }
 
 /**
@@ -109,7 +110,7 @@ function changes(was, is) {
  * @param {object} changed
  */
 async function save(order, changed) {
-  const content = (/** @type {Order} */ o) => JSON.stringify([o.reference, o.pickup, o.dropoff, o.cash_due, o.parcels, o.vehicles, o.dispatch]);
+  const content = (/** @type {Order} */ o) => JSON.stringify([o.reference, o.pickup, o.dropoff, o.cash_due, o.parcels, o.size, o.vehicles, o.dispatch]);
   try {
     return await call("PATCH", `/orders/${order.id}`, { version: order.version, ...changed });
   } catch (error) {
@@ -135,25 +136,28 @@ export function orderDialog(order, done) {
       const submit = async (/** @type {Record<string, string>} */ values) => {
         const typed = readOrder(values);
         const remember = ["pickup", "dropoff"].filter((kind) => values[`${kind}.origin`] === "placed");
-        const saved = order ? await save(order, changes(readOrder(atFirst), typed)) : await call("POST", "/orders", { ...typed, remember }, { once });
+        const saved = order ? await save(order, changes(readOrder(atFirst), typed)) : await createQuoted({ ...typed, remember }, quoteID?.(), once);
         if (!order) lastPickup = { ...saved.pickup, after: undefined, before: undefined };
-        toast(order ? common.saved : fill(t.created, { name: orderName(saved) }));
+        toast(order ? common.saved : fill(t.created, { name: orderName(saved) }) + (saved.price ? ` · ${money(saved.price)}` : ""));
         close();
         done?.(saved);
       };
+      const quote = h("p", { class: "quote", role: "status" });
       const fields = form(
         { verb: order ? common.save : t.send, submit, cancel: close },
         h("div", { class: "places" }, placeFields("pickup", order?.pickup ?? lastPickup ?? company.depot ?? {}, closing.signal), placeFields("dropoff", order?.dropoff ?? {}, closing.signal)),
         h(
           "div",
-          { class: "columns" },
+          { class: "columns goods" },
           field(t.reference, input("reference", { value: order?.reference ?? "", maxlength: 200 })),
           field(`${t.cash} (${company.currency})`, input("cash_due", { inputmode: "decimal", value: order?.cash_due ? amountText(order.cash_due) : "" })),
           field(t.parcels, input("parcels", { type: "number", min: 1, max: 1000, required: true, value: order?.parcels ?? 1 })),
+          field(goods.size, select("size", sizes, order?.size ?? "small")),
           vehiclesField(order?.vehicles),
         ),
-        checkbox("auto", t.auto, order?.dispatch !== "manual"),
+        h("div", { class: "row wrap" }, checkbox("auto", t.auto, order?.dispatch !== "manual"), quote),
       );
+      const quoteID = order ? undefined : followQuote(fields, quote, closing.signal);
       const atFirst = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(fields)));
       return fields;
     },

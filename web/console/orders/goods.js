@@ -7,6 +7,14 @@ import { vehicles } from "../../assets/vocabulary.js";
 
 export const t = words({
   vehicles: ["Vehicle", "Vehículo", "Loại xe"],
+  size: ["Size", "Tamaño", "Kích cỡ"],
+  price: ["Price", "Precio", "Giá cước"],
+});
+
+export const sizes = words({
+  small: ["Small", "Pequeño", "Nhỏ"],
+  medium: ["Medium", "Mediano", "Vừa"],
+  large: ["Large", "Grande", "Lớn"],
 });
 
 /** By the vehicles that each allows, in the vocabulary's order. */
@@ -25,7 +33,7 @@ const choiceOf = (allowed) => Object.keys(vehicles).filter((name) => allowed.som
 export function vehiclesText(allowed) {
   /** @type {Record<string, string | undefined>} */
   const named = VEHICLE_CHOICES;
-  return named[choiceOf(allowed)] ?? new Intl.ListFormat(locale, { type: "disjunction" }).format(allowed.map((vehicle) => vehicles[vehicle]));
+  return named[choiceOf(allowed)] ?? new Intl.ListFormat(locale, { type: "disjunction" }).format(allowed.map((vehicle, i) => (i ? vehicles[vehicle].toLocaleLowerCase(locale) : vehicles[vehicle])));
 }
 
 /**

@@ -10,7 +10,7 @@ import { common } from "../../assets/vocabulary.js";
 import { company } from "../context.js";
 import { page } from "../router.js";
 import { actionsFor } from "./actions.js";
-import { t as goods, vehiclesText } from "./goods.js";
+import { sizes, t as goods, vehiclesText } from "./goods.js";
 import { notices, stops } from "./summary.js";
 import { timeline } from "./timeline.js";
 import { waitNotice } from "./waiting.js";
@@ -58,7 +58,9 @@ function facts(order, driverName, metres) {
     [t.delivered, order.state === "delivered" && order.ended_at && exactTime(order.ended_at)],
     [t.receiver, order.receiver_name],
     [t.parcels, order.parcels],
+    [goods.size, order.size && sizes[order.size]],
     [goods.vehicles, order.vehicles?.length && vehiclesText(order.vehicles)],
+    [goods.price, order.price !== undefined && money(order.price)],
     [t.due, order.cash_due > 0 && money(order.cash_due)],
     [t.collected, Boolean(order.cash_due || order.cash_collected) && order.cash_collected !== undefined && money(order.cash_collected)],
     [t.driven, metres > 0 && distance(metres)],

@@ -3,6 +3,7 @@ import { exactTime, money, placeLine, when } from "../../assets/format.js";
 import { fill, words, wordFor } from "../../assets/language.js";
 import { common, failures, states, vehicles } from "../../assets/vocabulary.js";
 import { concernNames } from "./concerns.js";
+import { sizes } from "./goods.js";
 import { whyDisclosure } from "./reasons.js";
 
 /** @import { OrderEvent } from "../../assets/types.js" */
@@ -37,6 +38,7 @@ const t = words({
   from: ["from {name}", "antes con {name}", "từ {name}"],
   synced: ["reached the server {time}", "llegó al servidor: {time}", "máy chủ nhận lúc {time}"],
   forced: ["past their capacity", "por encima de su capacidad", "vượt sức chứa"],
+  repriced: ["price changed", "precio modificado", "đã đổi giá"],
   was: ["was {values}", "antes: {values}", "trước đó: {values}"],
 });
 
@@ -46,6 +48,7 @@ const t = words({
  */
 function former([name, value]) {
   if (name === "cash_due") return money(value);
+  if (name === "size") return wordFor(sizes, value ?? "");
   if (name === "vehicles") return (value ?? []).map((/** @type {string} */ vehicle) => wordFor(vehicles, vehicle));
   return value && typeof value === "object" ? [value.name, placeLine(value), value.phone] : value;
 }
@@ -64,6 +67,7 @@ function details({ type, data = {}, ...event }, nameOf) {
     data.receiver_name,
     data.cash_collected > 0 && money(data.cash_collected),
     data.from_driver_id && fill(t.from, { name: nameOf(data.from_driver_id) }),
+    data.repriced && t.repriced,
     data.forced && t.forced,
     data.pickup_match && `${common.pickup}: ${data.pickup_match}`,
     data.dropoff_match && `${common.dropoff}: ${data.dropoff_match}`,

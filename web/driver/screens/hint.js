@@ -43,7 +43,7 @@ export function demandHint(idle) {
   if (state.agenda?.on_shift && !document.hidden && performance.now() >= nextAsk) ask();
   if (!hint) return null;
   return notice("", "flame", [
-    h("p", null, h("strong", null, hint.label ? fill(t.near, { place: hint.label }) : t.elsewhere)),
+    h("p", null, h("strong", null, hint.label ? fill(t.near, { place: hint.label.split(",")[0] }) : t.elsewhere)),
     h("p", null, fill(t.advice, { distance: distance(hint.distance_m) })),
     h("a", { class: "button", href: navigationLink(hint), target: "_blank", rel: "noreferrer" }, icon("navigate"), t.navigate),
   ]);

@@ -2,7 +2,7 @@ import { h } from "../../assets/dom.js";
 import { field } from "../../assets/form.js";
 import { words } from "../../assets/language.js";
 import { policyText, policyTitle } from "../../assets/policy.js";
-import { confirmed, languageSwitch, load, themeSwitch, toast } from "../../assets/ui.js";
+import { button, confirmed, languageSwitch, load, themeSwitch, toast } from "../../assets/ui.js";
 import { common } from "../../assets/vocabulary.js";
 import { install, installer } from "../install.js";
 import { waiting } from "../outbox.js";
@@ -42,7 +42,7 @@ async function signOut() {
 
 function openPolicy() {
   const body = h("div");
-  sheet(policyTitle, () => body);
+  sheet(policyTitle, (close) => [body, h("div", { class: "actions" }, button(common.close, close, { kind: "main" }))]);
   load(body, async () => policyText(await request("GET", "/policy"), "h3"));
 }
 
