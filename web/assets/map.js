@@ -83,6 +83,8 @@ export async function drawMap(container, ground, signal) {
   } catch {
     return excuse(t.noWebGL);
   }
+  // A tile that is lost with the connection is no fault of the page's.
+  map.on("error", ({ error }) => ("status" in error && error.status === 0) || reportError(error));
   map.touchZoomRotate.disableRotation();
   map.keyboard.disableRotation();
   map.addControl(new library.NavigationControl({ showCompass: false }), "top-right");
