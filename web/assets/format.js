@@ -5,14 +5,15 @@ import { locale } from "./language.js";
 
 let timeZone = "UTC";
 let currency = "EUR";
+let decimals = 2;
 let skew = 0;
 
 /** @type {Map<string, Intl.DateTimeFormat | Intl.NumberFormat>} Making one costs a hundred times using it. */
 const formats = new Map();
 
-/** @param {{timezone: string, currency: string}} company */
+/** @param {{timezone: string, currency: string, currency_decimals: number}} company */
 export function useCompany(company) {
-  ({ timezone: timeZone, currency } = company);
+  ({ timezone: timeZone, currency, currency_decimals: decimals } = company);
   formats.clear();
 }
 
@@ -99,25 +100,22 @@ export const distance = (metres) => (metres < 995 ? unit("meter", Math.round(met
 /** @param {number} value */
 export const number = (value) => numbers({ maximumFractionDigits: 1 }).format(value);
 
-const decimals = () => numbers({ style: "currency", currency }).resolvedOptions().maximumFractionDigits ?? 2;
-
 /** @param {number} minor An amount in the currency's minor unit. */
-export const money = (minor) => numbers({ style: "currency", currency }).format(minor / 10 ** decimals());
+export const money = (minor) => numbers({ style: "currency", currency, minimumFractionDigits: decimals, maximumFractionDigits: decimals }).format(minor / 10 ** decimals);
 
 /**
  * An amount as it is typed in a field.
  * @param {number} minor
  */
-export const amountText = (minor) => numbers({ minimumFractionDigits: decimals(), useGrouping: false }).format(minor / 10 ** decimals());
+export const amountText = (minor) => numbers({ minimumFractionDigits: decimals, useGrouping: false }).format(minor / 10 ** decimals);
 
 /**
  * Reads a typed amount into minor units, or NaN. A comma or a point is decimal if few enough digits follow it, and else groups thousands.
  * @param {string} text
  */
 export function parseAmount(text) {
-  const places = decimals();
-  const parts = new RegExp(`^(\\d*|[1-9]\\d{0,2}(?:[., ]\\d{3})+)(?:[.,](\\d{0,${places}}))?$`).exec(text.replace(/\p{Sc}/gu, "").trim());
-  return parts && /\d/.test(text) ? Number(parts[1].replace(/\D/g, "") + (parts[2] ?? "").padEnd(places, "0")) : NaN;
+  const parts = new RegExp(`^(\\d*|[1-9]\\d{0,2}(?:[., ]\\d{3})+)(?:[.,](\\d{0,${decimals}}))?$`).exec(text.replace(/\p{Sc}/gu, "").trim());
+  return parts && /\d/.test(text) ? Number(parts[1].replace(/\D/g, "") + (parts[2] ?? "").padEnd(decimals, "0")) : NaN;
 }
 
 /**

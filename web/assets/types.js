@@ -55,6 +55,7 @@
  * @property {string} timezone
  * @property {string} country
  * @property {string} currency
+ * @property {number} currency_decimals
  * @property {boolean} photo_expected
  * @property {number} position_retention_days
  * @property {Place} [depot]

@@ -78,6 +78,11 @@ test("an order is typed with the keyboard, its doubtful address is pinned, and t
   assert.equal(`${next.dropoff.lat}, ${next.dropoff.lon}`, dragged);
 
   await isListed(page, "Waiting", "K-2");
+  await page.getByRole("button", { name: "New order" }).click();
+  await pickup.getByLabel("Coordinates").fill("37.39, −5.99");
+  await pickup.getByLabel("Address", { exact: true }).fill(door.label);
+  await eventually("another address takes the pin with it", async () => (await pickup.getByLabel("Coordinates").inputValue()) === `${door.lat}, ${door.lon}`);
+  await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();
   await page.getByLabel("Select all: Waiting").check();
   await page.getByRole("button", { name: "Cancel orders" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Cancel 2 orders" }).click();
@@ -147,6 +152,7 @@ test("hostile text stays text on the board, in the search, on the order's page a
   await page.getByLabel("Người nhận hàng").fill(HOSTILE);
   await page.keyboard.press("Enter");
   await page.getByText("Số tiền đã thu không khớp").waitFor();
+  await page.locator("dialog").waitFor({ state: "detached" });
   await page.keyboard.press("Escape");
   await page.getByRole("link", { name: "Tìm cả đơn cũ" }).click();
   await page.getByRole("link", { name: HOSTILE }).waitFor();

@@ -21,15 +21,15 @@ const t = words({
   noMap: ["Paste them from any map app.", "Pégalas desde cualquier aplicación de mapas.", "Dán từ bất kỳ ứng dụng bản đồ nào."],
   pinned: ["Drag the pin if it is not on the door.", "Arrastra la chincheta si no está en la puerta.", "Kéo ghim nếu chưa đúng cửa."],
   rough: ["The pin is approximate. Drag it to the door.", "La ubicación es aproximada. Arrástrala hasta la puerta.", "Vị trí chỉ gần đúng. Hãy kéo ghim đến đúng cửa."],
-  check: ["The address has changed. Check the pin.", "La dirección ha cambiado. Revisa la ubicación.", "Địa chỉ đã đổi. Hãy kiểm tra lại ghim."],
   pin: ["Pin", "Chincheta", "Ghim"],
 });
 
 /**
- * @param {string} text Two numbers, whose decimal marks may be commas.
+ * @param {string} typed Two numbers, whose decimal marks may be commas.
  * @returns {Point | undefined}
  */
-function parsePoint(text) {
+function parsePoint(typed) {
+  const text = typed.replace(/[−–-]\s*/g, "-");
   const numbers = text.match(text.includes(".") ? /-?\d+(\.\d+)?/g : /-?\d+(,\d+)?/g)?.map((n) => Number(n.replace(",", "."))) ?? [];
   const [lat, lon] = numbers;
   return numbers.length === 2 && !/[a-z]/i.test(text) && Math.abs(lat) <= 90 && Math.abs(lon) <= 180 ? { lat, lon } : undefined;
@@ -109,16 +109,17 @@ export function placePicker({ name, label, kind, place, signal }) {
   const hasGround = company.map?.imported || company.tile_url;
   const status = h("span", null, !hasGround ? t.noMap : start ? t.pinned : t.unpinned);
   const view = h("div", { class: "picker-map", hidden: !hasGround });
-  /** How the pin got there. One that came from the address goes when that changes. */
+  /** How the pin got there. */
   const origin = input(`${name}.origin`, { type: "hidden", value: place.located_by ? "found" : "given" });
-  const derived = () => origin.value === "found" || origin.value === "rough";
+  /** The address that the pin was set for. It goes when that changes, unless only a floor or a door is added. */
+  let pinnedFor = address.value;
   /** @type {(point: Point | undefined, follow: boolean) => void} */
   let movePin = () => {};
 
   /** @type {(point: Point | undefined, how: "found" | "rough" | "placed", follow?: boolean) => void} */
   const setPin = (point, how, follow = true) => {
     coordinates.value = point ? `${Number(point.lat.toFixed(7))}, ${Number(point.lon.toFixed(7))}` : "";
-    origin.value = how;
+    [origin.value, pinnedFor] = [how, address.value];
     if (hasGround) status.textContent = !point ? t.unpinned : how === "rough" ? t.rough : t.pinned;
     movePin(point, follow);
     coordinates.dispatchEvent(new Event("change", { bubbles: true }));
@@ -133,12 +134,12 @@ export function placePicker({ name, label, kind, place, signal }) {
     signal,
   );
   address.addEventListener("input", () => {
-    if (derived()) setPin(undefined, "found");
-    else if (coordinates.value) status.textContent = t.check;
+    const added = address.value.startsWith(pinnedFor) && (!pinnedFor || /^($|[\s,])/.test(address.value.slice(pinnedFor.length)));
+    if (origin.value === "found" || origin.value === "rough" || !added) setPin(undefined, "found");
   });
   coordinates.oninput = () => {
     const point = parsePoint(coordinates.value);
-    origin.value = "placed";
+    [origin.value, pinnedFor] = ["placed", address.value];
     if (hasGround) status.textContent = point ? t.pinned : t.unpinned;
     movePin(point, true);
   };

@@ -135,8 +135,8 @@ export function orderDialog(order, done) {
     (close) => {
       const submit = async (/** @type {Record<string, string>} */ values) => {
         const typed = readOrder(values);
-        const remember = ["pickup", "dropoff"].filter((kind) => values[`${kind}.origin`] === "placed");
-        const saved = order ? await save(order, changes(readOrder(atFirst), typed)) : await createQuoted({ ...typed, remember }, quoteID?.(), once);
+        const [remember, approximate] = ["placed", "rough"].map((origin) => ["pickup", "dropoff"].filter((kind) => values[`${kind}.origin`] === origin));
+        const saved = order ? await save(order, { ...changes(readOrder(atFirst), typed), approximate }) : await createQuoted({ ...typed, remember }, quoteID?.(), once);
         if (!order) lastPickup = { ...saved.pickup, after: undefined, before: undefined };
         toast(order ? common.saved : fill(t.created, { name: orderName(saved) }) + (saved.price ? ` · ${money(saved.price)}` : ""));
         close();
