@@ -13,6 +13,9 @@ import (
 	"reparto/internal/ids"
 )
 
+// offersPerRound keeps a round short, each offer being a commit, so that a new order never waits behind a crowd's.
+const offersPerRound = 100
+
 // offerWaiting runs a round of the matcher, and carries out its plan. asked is the drivers who already have an offer.
 func (d *Desk) offerWaiting(ctx context.Context, asked map[ids.Driver]bool) error {
 	if err := d.pool.refresh(ctx, d); err != nil {
@@ -24,6 +27,10 @@ func (d *Desk) offerWaiting(ctx context.Context, asked map[ids.Driver]bool) erro
 	}
 	plan := match.Decide(round)
 	d.waiting.Store(&plan.Waiting)
+	if len(plan.Offers) > offersPerRound {
+		plan.Offers = plan.Offers[:offersPerRound]
+		d.wake.Ring()
+	}
 	errOffers := each(plan.Offers, func(offer match.Offer) error { return unlessOvertaken(d.carryOut(ctx, offer)) })
 
 	var overlooked []*Order

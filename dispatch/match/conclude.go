@@ -4,10 +4,28 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"reparto/geo"
 )
 
 // candidatesKept is how many of those weighed stay on an offer's record.
 const candidatesKept = 6
+
+// districtGrid is in spots, about 500 m.
+const districtGrid = 50_000
+
+// inTurn returns the first trip of each district, then the second of each, and so on.
+func (p *planner) inTurn() []*trip {
+	counts, turns := map[geo.Spot]int{}, make(map[*trip]int, len(p.trips))
+	for _, t := range p.trips {
+		if district := squareOf(t.site.at, districtGrid); t.chosen >= 0 {
+			turns[t] = counts[district]
+			counts[district]++
+		}
+	}
+	slices.SortStableFunc(p.trips, func(a, b *trip) int { return cmp.Compare(turns[a], turns[b]) })
+	return p.trips
+}
 
 // conclude offers a trip when its driver has room, and either has to leave or it is ready. Otherwise it says why its orders wait.
 func (p *planner) conclude(t *trip) {

@@ -99,7 +99,7 @@ type Offer struct {
 
 // Plan has each order either in an offer or waiting.
 type Plan struct {
-	Offers  []Offer
+	Offers  []Offer // the districts take turns, so that the first few are not all a crowd's
 	Waiting map[ids.Order]Wait
 }
 
@@ -112,7 +112,7 @@ func Decide(r Round) Plan {
 	for size := 1; size < r.MaxBundle && p.bundle(); size++ {
 		p.assign()
 	}
-	for _, t := range p.trips {
+	for _, t := range p.inTurn() {
 		p.conclude(t)
 	}
 	return p.plan

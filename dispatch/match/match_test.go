@@ -159,14 +159,14 @@ func TestReasonsSayWhyEachCandidateLost(t *testing.T) {
 
 func TestCrowdAtAMallIsServedAndDelaysNobodyElse(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	os, ds := orders{order("far", 70, 75)}, drivers{driver("local", 71)}
+	os, ds := orders{order("far", 70, 75, ready(0.5))}, drivers{driver("local", 71)}
 	for i := range 300 {
 		os = append(os, order(ids.Order(fmt.Sprint(i)), 0, 5, func(o *match.Order) { o.Pickup = o.Pickup.Moved(float64(i/20)*30, float64(i%20)*30) }))
 		ds = append(ds, driver(ids.Driver(fmt.Sprint(i)), random.Float64()*10, single))
 	}
 	plan := decide(os, ds)
 	assert.Empty(t, plan.Waiting)
-	assert.Contains(t, told(plan), "local:[far]")
+	assert.Contains(t, told(match.Plan{Offers: plan.Offers[:10]}), "local:[far]")
 }
 
 func TestRandomRoundsBreakNoRuleAndLoseNoOrder(t *testing.T) {

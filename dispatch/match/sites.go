@@ -78,8 +78,7 @@ func (p *planner) gather() {
 	slices.SortStableFunc(jobs, func(a, b *job) int { return cmp.Compare(a.ready-a.waited, b.ready-b.waited) })
 	doors := map[geo.Spot]*site{}
 	for _, j := range jobs {
-		spot := j.Pickup.Spot()
-		door := geo.Spot{Lat: spot.Lat / doorGrid, Lon: spot.Lon / doorGrid}
+		door := squareOf(j.Pickup, doorGrid)
 		if doors[door] == nil {
 			doors[door] = &site{at: j.Pickup, legs: map[leg]float64{}}
 			p.sites = append(p.sites, doors[door])
@@ -92,6 +91,11 @@ func (p *planner) gather() {
 		}
 	}
 	p.load = min(1, float64(len(jobs))/float64(max(1, len(p.Drivers))))
+}
+
+func squareOf(p geo.Point, side int32) geo.Spot {
+	spot := p.Spot()
+	return geo.Spot{Lat: spot.Lat / side, Lon: spot.Lon / side}
 }
 
 func (j *job) choosy() bool { return len(j.Vehicles) > 0 }

@@ -51,6 +51,7 @@ func benchmarks() []benchmark {
 		{"city", "import and routing in a generated city", true, city},
 		{"meals", "real meal-delivery days through the matcher", true, meals},
 		{"rounds", "the time for one round of the matcher", true, rounds},
+		{"offers", "the time from an order to its offer, through HTTP", true, offers},
 		{"board", "the console's board in Chromium, with a busy company", true, board},
 		{"soak", "the full load for a long time, then a crash", false, soak},
 	}

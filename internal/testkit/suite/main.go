@@ -19,7 +19,7 @@ import (
 )
 
 func main() {
-	required := flag.Bool("strict", false, "fail if Postgres, SeaweedFS or Chromium is not installed")
+	required := flag.Bool("strict", false, "fail if Postgres, SeaweedFS or Chromium is not installed, and use the race detector on Postgres")
 	flag.Parse()
 	if err := run(*required, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "FAILED:", err)
@@ -59,6 +59,10 @@ func onEachDatabase(ctx context.Context, required bool, store string, args []str
 	}
 	if err != nil {
 		return err
+	}
+	if required {
+		// Only Postgres lets writes overlap, and the detector makes SQLite, which is Go too, several times slower.
+		args = append([]string{"-race"}, args...)
 	}
 	if err := errors.Join(test(ctx, "Postgres", server.URL, store, args), server.Close()); err != nil {
 		return err
