@@ -32,7 +32,7 @@ demo: build
 # Runs on SQLite, and on Postgres too if its binaries are installed; with SeaweedFS on the PATH, on S3 too;
 # with Chromium and npm, in a browser too. STRICT=1 insists on them all, and adds the race detector on Postgres, which needs a C compiler.
 test: vendor
-	$(if $(STRICT),CGO_ENABLED=1) go run ./internal/testkit/suite $(if $(STRICT),-strict) -- ./web ./app ./... # the two slowest first
+	go run ./internal/testkit/suite $(if $(STRICT),-strict) -- ./web ./app ./... # the two slowest first
 
 lint: web/node_modules/.package-lock.json
 	golangci-lint run

@@ -120,7 +120,8 @@ export async function startCompany({ map = true, owner = true } = {}) {
   async function open({ phone = false, signIn = false, ...options } = {}) {
     const line = await startLine(Number(port));
     const device = phone ? { viewport: { width: 390, height: 800 }, isMobile: true, hasTouch: true } : { viewport: { width: 1360, height: 820 } };
-    const context = await browser.newContext({ baseURL: line.url, locale: "en-GB", timezoneId: "Asia/Tokyo", reducedMotion: "reduce", ...device, ...options });
+    const deviceScaleFactor = screenshots ? 1 : 0.5; // the maps are drawn in software, pixel by pixel
+    const context = await browser.newContext({ baseURL: line.url, deviceScaleFactor, locale: "en-GB", timezoneId: "Asia/Tokyo", reducedMotion: "reduce", ...device, ...options });
     contexts.push(context);
     context.setDefaultTimeout(60_000);
     /** @type {RegExp[]} */

@@ -56,7 +56,7 @@ test("from the set-up link to the recipient seeing a delivery that was made offl
   await connect(false);
   await tap("Deliver");
   await phone.getByLabel("Received by").fill("Carmen");
-  await phone.locator("dialog input[type=file]").setInputFiles({ name: "door.jpg", mimeType: "image/jpeg", buffer: await recipient.screenshot({ type: "jpeg" }) });
+  await phone.locator("dialog input[type=file]").setInputFiles({ name: "door.jpg", mimeType: "image/jpeg", buffer: await recipient.screenshot({ type: "jpeg", scale: "css" }) });
   await tap("Confirm delivery");
   await phone.getByText("2 waiting to send").waitFor();
   const doneAt = Date.now();

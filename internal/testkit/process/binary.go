@@ -30,7 +30,7 @@ func Build(ctx context.Context) (Binary, error) {
 	}
 	b := Binary{Path: filepath.Join(dir, "reparto")}
 	cmd := exec.CommandContext(ctx, "go", "build", "-tags=nodynamic", "-buildvcs=false", "-o", b.Path, ".")
-	cmd.Dir = testkit.Root()
+	cmd.Dir, cmd.Env = testkit.Root(), append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return Binary{}, errors.Join(fmt.Errorf("build reparto: %w\n%s", err, output), b.Remove())
 	}

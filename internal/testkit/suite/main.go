@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"reparto/internal/testkit"
@@ -75,6 +76,9 @@ func test(ctx context.Context, name, serverURL, store string, args []string) err
 	fmt.Println("Testing on", name)
 	cmd := exec.CommandContext(ctx, "go", append([]string{"test"}, args...)...)
 	cmd.Env = append(os.Environ(), testkit.PostgresVariable+"="+serverURL, seaweed.Variable+"="+store)
+	if slices.Contains(args, "-race") {
+		cmd.Env = append(cmd.Env, "CGO_ENABLED=1")
+	}
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("the tests on %s: %w", name, err)
