@@ -50,6 +50,9 @@ export const time = (at) => dates({ timeStyle: "short" }).format(new Date(at));
 /** @param {Instant} at */
 export const date = (at) => dates({ dateStyle: "medium" }).format(new Date(at));
 
+/** @param {string} text A day of the calendar, as YYYY-MM-DD. */
+export const day = (text) => dates({ weekday: "short", day: "numeric", month: "short", timeZone: "UTC" }).format(new Date(text));
+
 /** @param {Instant} at */
 export const dateTime = (at) => dates({ dateStyle: "medium", timeStyle: "short" }).format(new Date(at));
 

@@ -9,6 +9,9 @@
 /** @typedef {{earliest: Time, expected: Time, latest: Time, source: 'roads'|'straight_line'}} Arrival */
 /** @typedef {{id: string, order_id: string, state: 'pending'|'ready'|'failed'|'expired', received_at: Time, processed_at?: Time, taken_at?: Time, cause?: string, sha256: string}} Photo */
 /** @typedef {Point & {recorded_at: Time, heading?: number, speed_mps?: number, accuracy_m?: number}} Position */
+/** @typedef {'photo'|'signature'|'name'|'pin'|'scan'} Proof */
+/** @typedef {'in'|'load'|'deliver'} ScanStep */
+/** @typedef {{barcode: string, scan?: ScanStep}} Label */
 /** @typedef {{cause: string, driver_id?: string, offer_at?: Time}} Wait */
 
 /**
@@ -23,7 +26,11 @@
  * @property {Place} pickup
  * @property {Place} dropoff
  * @property {Place} [handed_in_at]
+ * @property {string} [merchant_id]
+ * @property {string} [import_id]
  * @property {number} parcels
+ * @property {Label[]} labels One for each parcel.
+ * @property {number} [weight_g]
  * @property {'small'|'medium'|'large'} [size]
  * @property {number} [price] Not on the board's stream.
  * @property {Vehicle[]} [vehicles]
@@ -31,6 +38,11 @@
  * @property {number} cash_due
  * @property {number} [cash_collected]
  * @property {string} [receiver_name]
+ * @property {Proof[]} proof What a delivery needs.
+ * @property {boolean} [signed]
+ * @property {number} [pin_tries_left]
+ * @property {string} [next_attempt_on] A day, as YYYY-MM-DD.
+ * @property {boolean} [returning]
  * @property {string[]} attention
  * @property {{pickup?: Arrival, dropoff?: Arrival}} [eta]
  * @property {Wait} [waiting]
@@ -45,7 +57,9 @@
 /** @typedef {{seq: number, type: string, at: Time, occurred_at: Time, actor?: string, actor_name?: string, driver_id?: string, offer_id?: string, data?: Record<string, any>}} OrderEvent */
 /** @typedef {{id: string, name: string, vehicle: Vehicle, capacity: number, held: number, on_shift: boolean, created_at: Time, last_seen?: Time, position?: Position, token?: string}} Driver */
 /** @typedef {{server_time: Time, driver_id: string, on_shift: boolean, offers: Offer[], orders: Order[], stops: Stop[]}} Agenda */
-/** @typedef {{id: string, name: string, email: string, role: 'admin'|'dispatcher', disabled: boolean, invited: boolean, created_at: Time, link?: string}} Member */
+/** @typedef {{id: string, name: string, email: string, role: 'admin'|'dispatcher'|'merchant', merchant_id?: string, disabled: boolean, invited: boolean, created_at: Time, link?: string}} Member */
+/** @typedef {{id: string, name: string, pickup?: Place, proof: Proof[]}} Merchant */
+/** @typedef {{order: Order, parcel: number, repeat: boolean, missing: number[]}} Scan */
 /** @typedef {{imported: boolean, id?: string, imported_at?: Time, bounds?: [number, number, number, number], centre?: Point, street_km?: Record<Vehicle, number>, addresses?: number}} MapInfo */
 /** @typedef {Point & {label: string, precision: 'house'|'street'|'area', sure: boolean}} Candidate */
 

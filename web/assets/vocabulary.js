@@ -59,6 +59,29 @@ export const failures = words({
   recalled: ["Recalled", "Retirado por la oficina", "Văn phòng thu hồi"],
 });
 
+export const proofs = words({
+  photo: ["Photo", "Foto", "Ảnh"],
+  signature: ["Signature", "Firma", "Chữ ký"],
+  name: ["Receiver's name", "Nombre de quien recibe", "Tên người nhận"],
+  pin: ["PIN", "PIN", "Mã PIN"],
+  scan: ["Scan of each parcel", "Escaneo de cada bulto", "Quét từng kiện"],
+});
+
+/** A parcel's last scan. */
+export const scanSteps = words({
+  in: ["At the depot", "En el almacén", "Tại kho"],
+  load: ["Loaded", "Cargado", "Đã lên xe"],
+  deliver: ["Scanned at the door", "Escaneado en la puerta", "Đã quét tại cửa"],
+});
+
+/** The flags that scans and proof raise. */
+export const proofFlags = words({
+  pin_mismatch: ["Wrong PIN", "PIN incorrecto", "Sai mã PIN"],
+  pin_locked: ["PIN locked", "PIN bloqueado", "Mã PIN bị khóa"],
+  proof_missing: ["Proof missing", "Falta la prueba", "Thiếu bằng chứng"],
+  parcel_missing: ["Parcel missing", "Falta un bulto", "Thiếu kiện"],
+});
+
 /** By the API's code. */
 export const problems = words({
   offline: ["There is no connection to the server.", "No hay conexión con el servidor.", "Không có kết nối đến máy chủ."],
@@ -87,5 +110,13 @@ export const problems = words({
   offer_withdrawn: ["The offer was withdrawn.", "La oferta se ha retirado.", "Lời mời đã bị rút lại."],
   offer_accepted: ["The offer has already been accepted.", "La oferta ya se ha aceptado.", "Lời mời đã được nhận."],
   no_depot: ["The company has no depot yet.", "La empresa aún no tiene almacén.", "Công ty chưa có kho."],
+  name_taken: ["There is already a merchant with this name.", "Ya hay un comercio con este nombre.", "Đã có cửa hàng mang tên này."],
+  bad_barcode: ["This is not one of our barcodes. Check the digits.", "Este código no es de los nuestros. Revisa los dígitos.", "Đây không phải mã vạch của công ty. Hãy kiểm tra các chữ số."],
+  unknown_parcel: ["No parcel has this barcode.", "Ningún bulto tiene este código.", "Không có kiện nào mang mã vạch này."],
+  wrong_parcel: ["This parcel belongs to another order or driver.", "Este bulto es de otro pedido o de otro repartidor.", "Kiện này thuộc đơn khác hoặc tài xế khác."],
+  parcels_missing: ["Some parcels have not been scanned.", "Faltan bultos por escanear.", "Còn kiện chưa được quét."],
+  proof_required: ["The proof that this order requires is missing.", "Falta la prueba de entrega que exige este pedido.", "Còn thiếu bằng chứng mà đơn này yêu cầu."],
+  wrong_pin: ["The PIN is wrong.", "El PIN no es correcto.", "Mã PIN không đúng."],
+  pin_locked: ["Too many wrong PINs. Call the office.", "Demasiados PIN incorrectos. Llama a la oficina.", "Nhập sai mã PIN quá nhiều lần. Hãy gọi văn phòng."],
   too_many_photos: ["This order has too many photos.", "Este pedido tiene demasiadas fotos.", "Đơn này có quá nhiều ảnh."],
 });
