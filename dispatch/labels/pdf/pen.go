@@ -1,8 +1,6 @@
 package pdf
 
 import (
-	"slices"
-
 	"codeberg.org/go-fonts/liberation/liberationsansbold"
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"codeberg.org/go-pdf/fpdf"
@@ -71,43 +69,52 @@ func (p *pen) write(f field, s style, text string) float64 {
 }
 
 // fit finds the largest size at which the text fits the field, and its lines.
+// It would rather shrink a text by two fifths than split a word, and at the
+// smallest size it fills every line to the end.
 func fit(f field, face *face, text []glyph) (lines [][]glyph, size float64) {
 	for size = f.size; ; size = max(size*0.95, smallest) {
 		em := size * point
 		lines = lines[:0]
 		rest := text
 		for len(rest) > 0 && float64(len(lines)+1)*leading*em <= f.h {
-			var line []glyph
-			line, rest = firstLine(rest, f.w/em)
-			lines = append(lines, line)
+			n := fitting(rest, f.w/em)
+			if size > smallest {
+				if whole := wholeWords(rest, n); whole > 0 {
+					n = whole
+				} else if size > 0.6*f.size {
+					break
+				}
+			}
+			lines, rest = append(lines, rest[:n]), rest[n:]
+			if len(rest) > 0 && rest[0].char == ' ' {
+				rest = rest[1:]
+			}
 		}
 		if len(rest) == 0 {
 			return lines, size
 		}
 		if size == smallest {
-			ellipsis := face.glyph('…')
-			last, _ := firstLine(lines[len(lines)-1], f.w/em-ellipsis.width)
-			lines[len(lines)-1] = append(slices.Clip(last), ellipsis)
+			ellipsis, last := face.glyph('…'), lines[len(lines)-1]
+			lines[len(lines)-1] = append(last[:fitting(last, f.w/em-ellipsis.width)], ellipsis)
 			return lines, size
 		}
 	}
 }
 
-// firstLine breaks after the last word that fits. It breaks inside a word only
-// if that would otherwise leave more than half of the line empty.
-func firstLine(text []glyph, width float64) (line, rest []glyph) {
-	used, blank := 0.0, 0
+// fitting is how many of the first glyphs fit the width.
+func fitting(text []glyph, width float64) int {
 	for i, g := range text {
-		if g.char == ' ' && used >= width/2 {
-			blank = i
+		if width -= g.width; width < 0 {
+			return i
 		}
-		if used += g.width; used <= width || i == 0 {
-			continue
-		}
-		if blank > 0 {
-			return text[:blank], text[blank+1:]
-		}
-		return text[:i], text[i:]
 	}
-	return text, nil
+	return len(text)
+}
+
+// wholeWords is how many of the first n glyphs make whole words.
+func wholeWords(text []glyph, n int) int {
+	for n > 0 && n < len(text) && text[n].char != ' ' {
+		n--
+	}
+	return n
 }

@@ -15,12 +15,13 @@ import (
 	"syscall"
 
 	"reparto/internal/testkit"
+	"reparto/internal/testkit/paper"
 	"reparto/internal/testkit/postgres"
 	"reparto/internal/testkit/seaweed"
 )
 
 func main() {
-	required := flag.Bool("strict", false, "fail if Postgres, SeaweedFS or Chromium is not installed, and use the race detector on Postgres")
+	required := flag.Bool("strict", false, "fail if Postgres, SeaweedFS, Chromium, Poppler or ZBar is not installed, and use the race detector on Postgres")
 	flag.Parse()
 	if err := run(*required, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "FAILED:", err)
@@ -35,6 +36,11 @@ func run(required bool, args []string) error {
 		return err
 	} else if err != nil {
 		defer fmt.Printf("The pages were not tested in a browser: %v.\n", err)
+	}
+	if err := paper.Installed(); err != nil && required {
+		return err
+	} else if err != nil {
+		defer fmt.Printf("The labels were not read back: %v.\n", err)
 	}
 	store, err := seaweed.Start(ctx)
 	if errors.Is(err, seaweed.ErrNotInstalled) && !required {
