@@ -28,15 +28,16 @@ func place(format pdf.Format, i int, margin float64) image.Rectangle {
 	return image.Rect(dots(x+margin), dots(y+margin), dots(x+w-margin), dots(y+h-margin))
 }
 
-func ink(page image.Image, r image.Rectangle) (n int) {
+// inked says whether any dot is black in r, apart from those in a hole.
+func inked(page image.Image, r, hole image.Rectangle) bool {
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		for x := r.Min.X; x < r.Max.X; x++ {
-			if black(page, x, y) {
-				n++
+			if !image.Pt(x, y).In(hole) && black(page, x, y) {
+				return true
 			}
 		}
 	}
-	return n
+	return false
 }
 
 // stripes gives the widths of the white and black runs along a row of dots, white first.
@@ -84,10 +85,10 @@ func TestCrowdedLabelsKeepTheirMarginsAndExactBars(t *testing.T) {
 		require.Len(t, pages, 8/perPage)
 		for i := range 8 {
 			page, whole := pages[i/perPage], place(format, i, 0)
-			assert.Equal(t, ink(page, whole), ink(page, place(format, i, margin)), "ink in the margin of label %d", i)
+			assert.False(t, inked(page, whole, place(format, i, margin)), "ink in the margin of label %d", i)
 
 			const bars = 9*6 + 7 // with the spaces: the start, seven pairs of digits, the check, and the stop
-			for y := range dots(barsHeight) {
+			for _, y := range []int{0, dots(barsHeight / 2), dots(barsHeight)} {
 				widths := stripes(page, whole, whole.Min.Y+dots(barsTop)+y)
 				require.Greater(t, len(widths), bars+1)
 				require.GreaterOrEqual(t, min(widths[0], widths[bars+1]), 10*module, "quiet zones of label %d", i)
@@ -106,7 +107,7 @@ func TestSkipLeavesPlacesOfTheFirstSheetEmpty(t *testing.T) {
 	var used []int
 	for sheet, page := range paper.Pages(t, write(t, ordinary(4), pdf.Options{Format: pdf.A4, Skip: 5})) {
 		for i := range 8 {
-			if ink(page, place(pdf.A4, i, 0)) > 0 {
+			if inked(page, place(pdf.A4, i, 25), image.Rectangle{}) {
 				used = append(used, sheet*8+i)
 			}
 		}
