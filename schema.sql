@@ -93,6 +93,7 @@ CREATE TABLE staff (
     name            TEXT NOT NULL,
     email           TEXT NOT NULL UNIQUE, -- in lower case
     role            TEXT NOT NULL,
+    merchant_id     TEXT REFERENCES merchants (id), -- for a merchant's login
     disabled        BOOLEAN NOT NULL,
     password_hash   TEXT NOT NULL, -- empty until one is chosen
     link_hash       BYTEA UNIQUE,
@@ -117,8 +118,16 @@ CREATE INDEX keys_by_driver ON keys (driver_id, id);
 
 -- dispatch -------------------------------------------------------------------
 
+CREATE TABLE merchant_terms (
+    merchant_id TEXT PRIMARY KEY REFERENCES merchants (id),
+    pickup      TEXT NOT NULL, -- JSON
+    proof       TEXT NOT NULL -- JSON
+);
+
 CREATE TABLE orders (
     id             TEXT PRIMARY KEY,
+    code           TEXT NOT NULL UNIQUE, -- how its barcodes begin
+    import_id      TEXT NOT NULL,
     version        BIGINT NOT NULL,
     reference      TEXT NOT NULL,
     merchant_id    TEXT REFERENCES merchants (id),
@@ -145,12 +154,20 @@ CREATE TABLE orders (
     ended_at       BIGINT NOT NULL,
     size           TEXT NOT NULL DEFAULT '',
     price          BIGINT,
+    weight_g       BIGINT NOT NULL,
+    proof          TEXT NOT NULL, -- JSON
+    labels         TEXT NOT NULL, -- JSON
+    signed         BOOLEAN NOT NULL,
+    pin_tries_left BIGINT,
+    next_attempt   TEXT NOT NULL, -- a date, or empty
+    going_back     BOOLEAN NOT NULL,
     CHECK ((driver_id IS NULL) = (state IN ('pending', 'offered', 'cancelled')) OR state = 'returned')
 );
 CREATE INDEX orders_by_state ON orders (state, id);
 CREATE INDEX orders_by_reference ON orders (reference, id);
 CREATE INDEX orders_by_update ON orders (updated_at, id);
 CREATE INDEX orders_by_merchant ON orders (merchant_id, id) WHERE merchant_id IS NOT NULL;
+CREATE INDEX orders_by_import ON orders (import_id, id) WHERE import_id <> '';
 CREATE INDEX orders_by_driver ON orders (driver_id, state) WHERE driver_id IS NOT NULL;
 CREATE INDEX orders_waiting ON orders (dispatch, state, ready_at) WHERE state = 'pending';
 CREATE INDEX orders_flagged ON orders (id) WHERE attention <> '[]';
@@ -163,6 +180,11 @@ CREATE TABLE order_texts (
 
 -- Orders that get their price once they have their pins.
 CREATE TABLE unpriced_orders (
+    order_id TEXT PRIMARY KEY REFERENCES orders (id)
+);
+
+-- Orders made by another process, until the server has noticed them.
+CREATE TABLE unnoticed_orders (
     order_id TEXT PRIMARY KEY REFERENCES orders (id)
 );
 
@@ -204,6 +226,33 @@ CREATE TABLE events (
     offer_id    TEXT NOT NULL,
     data        TEXT NOT NULL, -- JSON
     PRIMARY KEY (order_id, seq)
+);
+
+-- dispatch/intake ------------------------------------------------------------
+
+CREATE TABLE imports (
+    id          TEXT PRIMARY KEY,
+    merchant_id TEXT NOT NULL, -- empty for the company's own
+    name        TEXT NOT NULL,
+    file        TEXT NOT NULL, -- its hash
+    created     BIGINT NOT NULL, -- how many orders
+    created_at  BIGINT NOT NULL
+);
+CREATE INDEX imports_by_file ON imports (file);
+
+-- The rows that became orders lately, by which a repeat is known.
+CREATE TABLE imported_rows (
+    import_id   TEXT NOT NULL REFERENCES imports (id),
+    number      BIGINT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    until       BIGINT NOT NULL, -- the same row in another file is a repeat until then
+    PRIMARY KEY (import_id, number)
+);
+CREATE INDEX imported_rows_by_content ON imported_rows (fingerprint);
+
+CREATE TABLE import_columns (
+    merchant_id TEXT PRIMARY KEY, -- empty for the company's own
+    mapping     TEXT NOT NULL -- JSON
 );
 
 -- dispatch/eta ---------------------------------------------------------------

@@ -27,7 +27,7 @@ func Main(schema string, args []string) int {
 		Name:            "reparto",
 		Usage:           "dispatch for a courier company: positions, orders, offers and photos",
 		Description:     "Start with `reparto demo` to watch a simulated company, or `reparto serve` to run your own.",
-		Commands:        []*cli.Command{c.serve(), c.work(), c.demo(), c.key(), c.staff(), c.maps()},
+		Commands:        []*cli.Command{c.serve(), c.work(), c.demo(), c.key(), c.staff(), c.maps(), c.imports()},
 		HideHelpCommand: true,
 		ExitErrHandler:  func(context.Context, *cli.Command, error) {},
 	}

@@ -88,7 +88,7 @@ func revokeKey(ctx context.Context, cmd *cli.Command, keys *auth.Keys) error {
 	if cmd.StringArg("id") == "" {
 		return errors.New("give the key's ID, as `reparto key list` shows it")
 	}
-	key, err := keys.Revoke(ctx, auth.KeyID(cmd.StringArg("id")))
+	key, err := keys.Revoke(ctx, auth.Caller{}, auth.KeyID(cmd.StringArg("id")))
 	if err == nil {
 		_, err = fmt.Fprintf(cmd.Root().Writer, "revoked the %s key %q\n", key.Role, key.Name)
 	}

@@ -14,6 +14,7 @@ import (
 	"reparto/dispatch"
 	"reparto/dispatch/eta"
 	"reparto/dispatch/fleet"
+	"reparto/dispatch/intake"
 	"reparto/dispatch/notify"
 	"reparto/geo/addresses"
 	"reparto/geo/atlas"
@@ -85,6 +86,7 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	s.Desk, err = dispatch.OpenDesk(ctx, s.DB, s.Clock, dispatch.Parts{
 		Settings: s.Settings, Fleet: s.Fleet, Photos: s.Photos, Addresses: s.Addresses, Atlas: s.Atlas, ETAs: s.ETAs, Push: s.Push,
 	})
+	s.Intake = intake.New(s.DB, s.Clock, s.Settings, s.Desk)
 	return err
 }
 
@@ -171,13 +173,14 @@ func (s *Server) tasks(fatal func(error)) []loop.Task {
 		{Name: "price located orders", Every: time.Second, Do: s.Desk.PriceLocated},
 		{Name: "observe the load", Every: 5 * time.Second, Do: s.Desk.ObserveLoad},
 		{Name: "prune quotes", Every: time.Hour, Do: s.Desk.PruneQuotes},
+		{Name: "prune imported rows", Every: time.Hour, Do: s.Intake.Prune},
 		{Name: "notice a new map", Every: 250 * time.Millisecond, Do: s.Atlas.Refresh},
 		{Name: "learn from trips", Every: 5 * time.Second, Do: s.ETAs.Learn},
 		{Name: "expire trips", Every: time.Hour, Do: s.ETAs.Expire},
 		s.Fleet.History().Compaction(),
 		{Name: "tidy the index", Every: 2 * time.Second, Do: s.Fleet.Tidy},
 		{Name: "notice other commands", Every: 500 * time.Millisecond, Do: func(ctx context.Context) error {
-			return errors.Join(s.Keys.Refresh(ctx), s.Settings.Refresh(ctx))
+			return errors.Join(s.Keys.Refresh(ctx), s.Settings.Refresh(ctx), s.Desk.Notice(ctx))
 		}},
 		{Name: "expire positions", Every: 10 * time.Minute, Do: s.Fleet.Expire},
 		{Name: "prune stored answers", Every: time.Hour, Do: func(ctx context.Context) error { return once.Prune(ctx, s.DB, s.Clock()) }},

@@ -33,7 +33,7 @@ func (c commands) staff() *cli.Command {
 }
 
 func listStaff(ctx context.Context, cmd *cli.Command, keys *auth.Keys) error {
-	all, err := keys.Staff(ctx, page.Request{Limit: 1 << 30})
+	all, err := keys.Staff(ctx, auth.MemberFilter{Request: page.Request{Limit: 1 << 30}})
 	if err != nil {
 		return err
 	}

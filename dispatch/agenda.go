@@ -51,7 +51,7 @@ func (d *Desk) Agenda(ctx context.Context, caller auth.Caller, id ids.Driver) (a
 		for id, e := range d.forecast(&driver, held) {
 			held[id].ETA = e
 		}
-		d.addLinks(caller, a.Orders...)
+		d.AddLinks(caller, a.Orders...)
 	}
 	return a, err
 }

@@ -21,9 +21,17 @@ const (
 
 // These stay until staff acknowledge them.
 const (
-	LateReport   Flag = "late_report"
-	CashMismatch Flag = "cash_mismatch"
+	LateReport    Flag = "late_report"
+	CashMismatch  Flag = "cash_mismatch"
+	PINMismatch   Flag = "pin_mismatch"
+	PINLocked     Flag = "pin_locked"
+	ProofMissing  Flag = "proof_missing"
+	ParcelMissing Flag = "parcel_missing"
 )
+
+func (f Flag) stays() bool {
+	return slices.Contains([]Flag{LateReport, CashMismatch, PINMismatch, PINLocked, ProofMissing, ParcelMissing}, f)
+}
 
 // flag raises or lowers a flag on a locked order.
 func (c *change) flag(o *Order, flag Flag, raised bool) {
@@ -52,14 +60,13 @@ func (c *change) heldBy(driver ids.Driver) (held []*Order) {
 	return held
 }
 
-// Acknowledge says that staff have dealt with an order's late report, cash mismatch or missing photo.
+// Acknowledge says that staff have dealt with an order's missing photo, and with the flags that stay.
 func (d *Desk) Acknowledge(ctx context.Context, caller auth.Caller, id ids.Order, r Remark) (*Order, error) {
 	return d.report(ctx, caller, id, r.event(OrderAcknowledged), func(c *change, o *Order, e Event) error {
 		unproven := o.State == Delivered && !o.photoSettled
-		if unproven || slices.Contains(o.Attention, LateReport) || slices.Contains(o.Attention, CashMismatch) {
+		if unproven || slices.ContainsFunc(o.Attention, Flag.stays) {
 			o.photoSettled = o.photoSettled || unproven
-			c.flag(o, LateReport, false)
-			c.flag(o, CashMismatch, false)
+			o.Attention = slices.DeleteFunc(o.Attention, Flag.stays)
 			c.log(o, e)
 		}
 		return nil

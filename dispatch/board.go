@@ -18,6 +18,8 @@ import (
 const (
 	// maxOnBoard is the most orders that a board follows.
 	maxOnBoard = 10_000
+	// maxParked is the most of them that wait for a round, so that a large import leaves room for the day's other work.
+	maxParked = 2000
 	// A board starts with the latest orders that have ended, and keeps one for this long unless it needs a person.
 	endedAtFirst = 100
 	endedFor     = 12 * time.Hour
@@ -56,6 +58,7 @@ type Board struct {
 	roll      *fleet.Roll
 	drivers   map[ids.Driver]*fleet.Driver
 	orders    map[ids.Order]*Order // nil before the first look
+	parked    map[ids.Order]bool
 	outlooks  map[ids.Order]Outlook
 	reviewed  clock.Time
 	truncated bool
@@ -67,7 +70,7 @@ type Board struct {
 func (d *Desk) Board() *Board {
 	return &Board{
 		desk: d, view: d.fleet.View(fleet.Bounds{South: -90, West: -180, North: 90, East: 180}), roll: d.fleet.Roll(),
-		drivers: map[ids.Driver]*fleet.Driver{}, outlooks: map[ids.Order]Outlook{}, news: d.watchers.add(),
+		drivers: map[ids.Driver]*fleet.Driver{}, parked: map[ids.Order]bool{}, outlooks: map[ids.Order]Outlook{}, news: d.watchers.add(),
 	}
 }
 
@@ -83,14 +86,14 @@ func (b *Board) Look(ctx context.Context) (c BoardChange, err error) {
 	}
 	if first {
 		b.orders = map[ids.Order]*Order{}
-		err = b.admit(&c, tx, `state IN ('pending', 'offered', 'accepted', 'picked_up', 'failed') LIMIT $1`, maxOnBoard+1)
+		err = b.admit(&c, tx, `state IN ('offered', 'accepted', 'picked_up', 'failed') OR dispatch = 'auto' AND state = 'pending' LIMIT $1`, maxOnBoard+1)
+		err = cmp.Or(err, b.admit(&c, tx, `dispatch = 'manual' AND state = 'pending' ORDER BY ready_at LIMIT $1`, maxParked+1))
 		err = cmp.Or(err, b.admit(&c, tx, `attention <> '[]' AND ended_at <> 0 ORDER BY id DESC LIMIT 1000`))
 		const lately = `ended_at > 0 AND ended_at > $1` // as the index has it
 		since := c.ServerTime.Add(-endedFor)
 		err = cmp.Or(err, b.admit(&c, tx, lately+` ORDER BY ended_at DESC LIMIT $2`, since, endedAtFirst))
-		if b.desk.settings.Get().PhotoExpected {
-			err = cmp.Or(err, b.admit(&c, tx, lately+` AND custody = 'recipient' AND NOT photo_settled ORDER BY ended_at DESC LIMIT 1000`, since))
-		}
+		err = cmp.Or(err, b.admit(&c, tx, lately+` AND custody = 'recipient' AND NOT photo_settled AND ($2 OR proof LIKE '%"photo"%') ORDER BY ended_at DESC LIMIT 1000`,
+			since, b.desk.settings.Get().PhotoExpected))
 		c.Orders = slices.Collect(maps.Values(b.orders))
 	} else if len(changed) > 0 {
 		var args db.Args
@@ -110,10 +113,14 @@ func (b *Board) Look(ctx context.Context) (c BoardChange, err error) {
 func (b *Board) admit(c *BoardChange, tx *db.Tx, where string, args ...any) error {
 	orders, err := db.All(tx, (*Order).fields, `SELECT `+orderColumns+` FROM orders WHERE `+where, args...)
 	for i := range orders {
-		if o := &orders[i]; b.orders[o.ID] != nil || len(b.orders) < maxOnBoard || len(o.Attention) > 0 && len(b.orders) < 2*maxOnBoard {
-			o.Photos, b.orders[o.ID], c.Orders = []photos.Photo{}, o, append(c.Orders, o)
-		} else {
+		o := &orders[i]
+		parked := o.State == Pending && o.Dispatch == Manual
+		if delete(b.parked, o.ID); b.orders[o.ID] == nil && (parked && o.Import != "" && len(b.parked) >= maxParked || len(b.orders) >= maxOnBoard*(1+min(1, len(o.Attention)))) {
 			b.truncated = true
+			continue
+		}
+		if o.Photos, b.orders[o.ID], c.Orders = []photos.Photo{}, o, append(c.Orders, o); parked {
+			b.parked[o.ID] = true
 		}
 	}
 	return err

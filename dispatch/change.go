@@ -72,7 +72,7 @@ func (d *Desk) changeOrderFor(ctx context.Context, caller auth.Caller, id ids.Or
 		o.TrackingURL = d.linkStem(caller)
 		return o, addPhotos(c.tx, o)
 	})
-	d.addLinks(caller, o)
+	d.AddLinks(caller, o)
 	return o, err
 }
 

@@ -51,15 +51,18 @@ func (c *change) takeBack(o *Order, to State) (err error) {
 	switch o.State {
 	case Failed:
 		o.Attempts--
+		o.NextAttempt, o.Returning = "", false
 	case Delivered:
-		o.Custody, o.CashCollected, o.ReceiverName = WithDriver, nil, ""
-		c.flag(o, CashMismatch, false)
+		o.Custody, o.CashCollected, o.ReceiverName, o.Signed = WithDriver, nil, "", false
+		for _, flag := range []Flag{CashMismatch, PINMismatch, ProofMissing} {
+			c.flag(o, flag, false)
+		}
 		if to == Failed {
 			o.Attempts++
 		}
 	case Returned:
 		var data struct{ From Custody }
-		err = c.tx.Scan([]any{db.JSON(&data)}, `SELECT data FROM events WHERE order_id = $1 AND type = $2 ORDER BY seq DESC LIMIT 1`, o.ID, OrderReturned)
+		err = c.tx.Scan([]any{db.JSON(&data)}, latestDetails, o.ID, OrderReturned)
 		o.Custody = data.From
 	default:
 	}

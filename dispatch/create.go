@@ -3,13 +3,13 @@ package dispatch
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"reparto/dispatch/fleet"
 	"reparto/dispatch/prices"
 	"reparto/geo"
 	"reparto/internal/auth"
 	"reparto/internal/db"
-	"reparto/internal/fault"
 	"reparto/internal/ids"
 	"reparto/internal/once"
 	"reparto/internal/place"
@@ -24,6 +24,8 @@ type NewOrder struct {
 	Dispatch  Mode             `json:"dispatch,omitempty" enum:"auto,manual" doc:"By default auto. A manual order is never offered unasked"`
 	CashDue   Money            `json:"cash_due,omitempty" minimum:"0" maximum:"1000000000000"`
 	Parcels   int              `json:"parcels,omitempty" minimum:"1" maximum:"1000" doc:"By default 1"`
+	Weight    int              `json:"weight_g,omitempty" minimum:"0" maximum:"100000000" doc:"Of all its parcels"`
+	Proof     *[]Proof         `json:"proof,omitempty" enum:"photo,signature,name,pin,scan" maxItems:"5" doc:"What a delivery must come with; by default what the merchant requires"`
 	Size      prices.Size      `json:"size,omitempty" enum:"small,medium,large" doc:"None is priced as small"`
 	Quote     QuoteID          `json:"quote_id,omitempty" maxLength:"100" doc:"The order gets this quote's price; without one it is priced by the rate card"`
 	Vehicles  []geo.Vehicle    `json:"vehicles,omitempty" enum:"foot,bicycle,moped,car,van" maxItems:"5" doc:"It is offered unasked only to these; by default to any"`
@@ -33,75 +35,137 @@ type NewOrder struct {
 
 // Create adds a pending order.
 func (d *Desk) Create(ctx context.Context, caller auth.Caller, n NewOrder) (*Order, error) {
-	if err := cmp.Or(n.Pickup.Check("pickup"), n.Dropoff.Check("dropoff")); err != nil {
-		return nil, err
-	}
-	n.Pickup.LocatedBy, n.Dropoff.LocatedBy = "", ""
-	if err := d.quotedPins(ctx, &n); err != nil {
-		return nil, err
-	}
-	sender := cmp.Or(caller.Merchant, n.Merchant)
-	matched, err := d.pin(ctx, sender, &n.Pickup, &n.Dropoff, true)
+	sender, err := d.Sender(ctx, caller, n.Merchant)
 	if err != nil {
 		return nil, err
 	}
-	content := Order{
-		Reference: n.Reference, Dispatch: cmp.Or(n.Dispatch, Auto), Merchant: sender, Pickup: n.Pickup, Dropoff: n.Dropoff,
-		Parcels: cmp.Or(n.Parcels, 1), Size: n.Size, Vehicles: n.Vehicles, CashDue: n.CashDue,
-	}
-	if n.Quote == "" {
-		content.Price = d.cardPrice(&content)
+	draft, err := d.Draft(ctx, sender, n)
+	if err != nil {
+		return nil, err
 	}
 	o, err := once.Write(ctx, d.db, func(tx *db.Tx) (*Order, error) {
-		if _, err := merchantFor(tx, caller, n.Merchant); err != nil {
+		orders, err := d.Add(tx, caller, "", []Draft{draft})
+		if err != nil {
 			return nil, err
 		}
-		c := d.begin(tx, caller)
-		c.now = d.clock()
-		o := new(content)
-		o.ID, o.State, o.Version, o.Custody = ids.New[ids.Order](orderPrefix), Pending, 1, WithSender
-		o.Attention, o.Photos, o.TrackingURL = []Flag{}, []photos.Photo{}, d.linkStem(caller)
-		o.CreatedAt, o.readyAt = c.now, max(c.now, n.Pickup.After)
-		if n.Quote != "" {
-			if err := c.redeem(n.Quote, o); err != nil {
-				return nil, err
-			}
-		}
-		for _, kind := range n.Remember {
-			if p := o.place(kind); p.Pinned() && p.LocatedBy == "" {
-				if err := d.addresses.Remember(tx, caller, p); err != nil {
-					return nil, err
-				}
-			}
-		}
-		c.log(o, Event{Type: OrderCreated, Data: matched})
-		c.flagPin(o)
-		fields := o.fields()
-		if err := tx.Exec(`INSERT INTO orders (`+orderColumns+`) VALUES (`+db.Marks(len(fields))+`)`, fields...); err != nil {
-			return nil, err
-		}
-		if o.Price == nil && !d.card(sender).Blank() {
-			if err := tx.Exec(`INSERT INTO unpriced_orders (order_id) VALUES ($1)`, o.ID); err != nil {
-				return nil, err
-			}
-		}
-		if o.Dispatch == Auto {
-			tx.AfterCommit(d.wake.Ring)
-		}
-		return o, cmp.Or(o.index(tx), c.saveEvents())
+		return orders[0], nil
 	})
-	d.addLinks(caller, o)
+	d.AddLinks(caller, o)
 	return o, err
 }
 
-func merchantFor(tx *db.Tx, caller auth.Caller, named ids.Merchant) (ids.Merchant, error) {
-	if named == "" || named == caller.Merchant {
-		return caller.Merchant, nil
+// Draft is an order that is checked, pinned and priced, which no transaction may wait for, and not yet stored.
+type Draft struct {
+	content  Order
+	matched  Details
+	quote    QuoteID
+	remember []fleet.StopKind
+}
+
+// Draft prepares an order of a sender's.
+func (d *Desk) Draft(ctx context.Context, sender Merchant, n NewOrder) (Draft, error) {
+	if err := cmp.Or(n.Pickup.Check("pickup"), n.Dropoff.Check("dropoff")); err != nil {
+		return Draft{}, err
 	}
-	if caller.Staff() {
-		if err := auth.MerchantExists(tx, named); fault.As(err) == nil {
-			return named, err
+	n.Pickup.LocatedBy, n.Dropoff.LocatedBy = "", ""
+	if err := d.quotedPins(ctx, &n); err != nil {
+		return Draft{}, err
+	}
+	matched, err := d.pin(ctx, sender.ID, &n.Pickup, &n.Dropoff, true)
+	o := Order{
+		Reference: n.Reference, Dispatch: cmp.Or(n.Dispatch, Auto), Merchant: sender.ID, Pickup: n.Pickup, Dropoff: n.Dropoff,
+		Parcels: cmp.Or(n.Parcels, 1), Weight: n.Weight, Size: n.Size, Vehicles: n.Vehicles, CashDue: n.CashDue,
+		State: Pending, Version: 1, Custody: WithSender, Labels: []Label{}, Attention: []Flag{}, Photos: []photos.Photo{},
+	}
+	o.require(*cmp.Or(n.Proof, &sender.Proof))
+	if n.Quote == "" && err == nil {
+		o.Price = d.cardPrice(&o)
+	}
+	return Draft{o, matched, n.Quote, n.Remember}, err
+}
+
+// Preview is the order as it would be stored, but for its id, labels, times, link and price.
+func (draft Draft) Preview() *Order {
+	if draft.content.lacksPin() {
+		draft.content.Attention = []Flag{NoPin}
+	}
+	return &draft.content
+}
+
+// Add stores drafts in the caller's transaction. The orders lack their links until AddLinks.
+func (d *Desk) Add(tx *db.Tx, caller auth.Caller, from ids.Import, drafts []Draft) ([]*Order, error) {
+	c := d.begin(tx, caller)
+	c.now = d.clock()
+	orders := make([]*Order, len(drafts))
+	var unpriced []ids.Order
+	for i, draft := range drafts {
+		o := &draft.content
+		o.ID, o.Import, o.code, o.TrackingURL = ids.New[ids.Order](orderPrefix), from, newCode(), d.linkStem(caller)
+		o.CreatedAt, o.readyAt = c.now, max(c.now, o.Pickup.After)
+		o.relabel()
+		if err := c.admit(o, draft); err != nil {
+			return nil, err
+		}
+		if orders[i] = o; o.Price == nil && !d.card(o.Merchant).Blank() {
+			unpriced = append(unpriced, o.ID)
 		}
 	}
-	return "", fault.Invalid("merchant_id", "this names no merchant that you may send orders for")
+	added, err := db.Insert(tx, `orders`, orderColumns, `ON CONFLICT (code) DO NOTHING`, orders, func(o **Order) []any { return (*o).fields() })
+	if err != nil || added < len(orders) {
+		return nil, cmp.Or(err, db.ErrRetry) // with other codes
+	}
+	if slices.ContainsFunc(orders, (*Order).awaitsOffer) {
+		tx.AfterCommit(d.wake.Ring)
+	}
+	return orders, cmp.Or(enlist(tx, `unpriced_orders`, unpriced), index(tx, orders), c.saveEvents())
+}
+
+func (c *change) admit(o *Order, draft Draft) error {
+	if draft.quote != "" {
+		if err := c.redeem(draft.quote, o); err != nil {
+			return err
+		}
+	}
+	for _, kind := range draft.remember {
+		if p := o.place(kind); p.Pinned() && p.LocatedBy == "" {
+			if err := c.desk.addresses.Remember(c.tx, c.caller, p); err != nil {
+				return err
+			}
+		}
+	}
+	c.log(o, Event{Type: OrderCreated, Data: draft.matched})
+	c.flagPin(o)
+	return nil
+}
+
+func enlist(tx *db.Tx, table string, orders []ids.Order) error {
+	_, err := db.Insert(tx, table, `order_id`, ``, orders, func(id *ids.Order) []any { return []any{id} })
+	return err
+}
+
+// Announce is for a command that adds orders beside the server, which reads them in Notice.
+func Announce(tx *db.Tx, orders []*Order) error {
+	added := make([]ids.Order, len(orders))
+	for i, o := range orders {
+		added[i] = o.ID
+	}
+	return enlist(tx, `unnoticed_orders`, added)
+}
+
+// Notice takes up the orders that other commands have announced.
+func (d *Desk) Notice(ctx context.Context) error {
+	added, err := db.Values[ids.Order](d.db.Reader(ctx), `SELECT order_id FROM unnoticed_orders LIMIT 5000`)
+	if len(added) == 0 {
+		return err
+	}
+	for _, id := range added {
+		d.watchers.tell(id)
+	}
+	d.pins.news.Store(true)
+	d.wake.Ring()
+	return d.db.Write(ctx, func(tx *db.Tx) error {
+		var args db.Args
+		where := db.In(tx, "order_id", &args, added)
+		return tx.Exec(`DELETE FROM unnoticed_orders WHERE `+where, args...)
+	})
 }

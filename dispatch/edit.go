@@ -24,6 +24,8 @@ type Edit struct {
 	Dispatch  *Mode            `json:"dispatch,omitempty" enum:"auto,manual"`
 	CashDue   *Money           `json:"cash_due,omitempty" minimum:"0" maximum:"1000000000000"`
 	Parcels   *int             `json:"parcels,omitempty" minimum:"1" maximum:"1000"`
+	Weight    *int             `json:"weight_g,omitempty" minimum:"0" maximum:"100000000"`
+	Proof     *[]Proof         `json:"proof,omitempty" enum:"photo,signature,name,pin,scan" maxItems:"5"`
 	Rough     []fleet.StopKind `json:"approximate,omitempty" enum:"pickup,dropoff" maxItems:"2" doc:"The places whose new pins are not at the door, and so stay out of the address book"`
 	Size      *prices.Size     `json:"size,omitempty" enum:"small,medium,large"`
 	Price     *Money           `json:"price,omitempty" minimum:"0" maximum:"1000000000000" doc:"For staff. No other change moves the price"`
@@ -93,7 +95,7 @@ func (c *change) rewrite(o *Order, e Event) error {
 	c.log(o, e)
 	c.flagPin(o)
 	c.tx.AfterCommit(c.desk.wake.Ring)
-	return cmp.Or(o.update(c.tx, contentColumns, o.content()), o.index(c.tx))
+	return cmp.Or(o.update(c.tx, contentColumns, o.content()), index(c.tx, []*Order{o}))
 }
 
 func (edit Edit) check(caller auth.Caller, o *Order) error {
@@ -120,8 +122,12 @@ func (edit Edit) apply(o *Order, pickup, dropoff place.Place) Details {
 	replace(was, "dispatch", &o.Dispatch, edit.Dispatch)
 	replace(was, "cash_due", &o.CashDue, edit.CashDue)
 	replace(was, "parcels", &o.Parcels, edit.Parcels)
+	replace(was, "weight_g", &o.Weight, edit.Weight)
+	replace(was, "proof", &o.Proof, edit.Proof)
 	replace(was, "size", &o.Size, edit.Size)
 	replace(was, "vehicles", &o.Vehicles, edit.Vehicles)
+	o.relabel()
+	o.require(o.Proof)
 	return was
 }
 

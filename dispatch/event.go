@@ -38,6 +38,10 @@ const (
 	OrderFlagged      EventType = "order.flagged"
 	OrderAcknowledged EventType = "order.acknowledged"
 	OrderReportedLate EventType = "order.reported_late"
+	OrderHandedIn     EventType = "order.handed_in"
+	OrderFollowedUp   EventType = "order.followed_up"
+	ParcelScanned     EventType = "parcel.scanned"
+	PINRefused        EventType = "pin.refused"
 	PhotoReceived     EventType = "photo.received"
 )
 
@@ -73,6 +77,9 @@ func with[T comparable](d Details, name string, value T) Details {
 
 const eventColumns = `order_id, seq, type, at, occurred_at, actor, driver_id, offer_id, data`
 
+// latestDetails reads the details of an order's latest event of a type.
+const latestDetails = `SELECT data FROM events WHERE order_id = $1 AND type = $2 ORDER BY seq DESC LIMIT 1`
+
 func (e *Event) fields() []any {
 	return []any{&e.Order, &e.Seq, &e.Type, &e.At, &e.OccurredAt, &e.Actor, &e.Driver, &e.Offer, db.JSON(&e.Data)}
 }
@@ -87,13 +94,8 @@ func (c *change) log(o *Order, e Event) {
 }
 
 func (c *change) saveEvents() error {
-	for i := range c.events {
-		fields := c.events[i].fields()
-		if err := c.tx.Exec(`INSERT INTO events (`+eventColumns+`) VALUES (`+db.Marks(len(fields))+`)`, fields...); err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err := db.Insert(c.tx, `events`, eventColumns, ``, c.events, (*Event).fields)
+	return err
 }
 
 // Events returns an order's history, oldest first.
@@ -128,9 +130,10 @@ func (d *Desk) Events(ctx context.Context, caller auth.Caller, id ids.Order, r p
 	return page.Cut(r, events, func(e Event) int64 { return e.Seq })
 }
 
-// redact leaves out what is the office's business: who acted, and who was asked and said no.
+// redact leaves out what is the office's business: who acted, what PIN was given, and who was asked and said no.
 func (e *Event) redact(caller auth.Caller) {
 	e.Actor = ""
+	delete(e.Data, "pin")
 	asked := e.Type == OrderOffered || strings.HasPrefix(string(e.Type), "offer.")
 	if asked && e.Driver != caller.Driver {
 		e.Driver, e.Offer, e.Data = "", "", nil

@@ -106,9 +106,10 @@ func (e *ETA) minutes() (minutes [2]clock.Time) {
 func (o *Order) concerns(e *ETA, now clock.Time, s *settings.Settings) []Flag {
 	concerns := slices.Clone(o.Attention)
 	switch {
+	case o.Returning || o.State == Failed && o.NextAttempt != "":
 	case o.State == Failed:
 		concerns = append(concerns, AttemptFailed)
-	case o.State == Delivered && s.PhotoExpected && !o.photoSettled && now.Sub(o.EndedAt) >= photoGrace && now.Sub(o.EndedAt) <= endedFor:
+	case o.State == Delivered && (s.PhotoExpected || o.requires(ByPhoto)) && !o.photoSettled && now.Sub(o.EndedAt) >= photoGrace && now.Sub(o.EndedAt) <= endedFor:
 		concerns = append(concerns, NoPhoto)
 	case !o.State.ended() && o.late(cmp.Or(e, &ETA{}), now, s):
 		concerns = append(concerns, RunningLate)

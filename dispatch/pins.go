@@ -21,9 +21,14 @@ import (
 
 const unpinned = `attention <> '[]' AND attention LIKE '%"no_pin"%'`
 
-// flagPin holds back an order that has a stop still to come with no coordinates.
+// lacksPin reports whether a stop that is still to come has no coordinates.
+func (o *Order) lacksPin() bool {
+	return !o.State.ended() && (!o.Dropoff.Pinned() || o.Custody != WithDriver && !o.place(fleet.Pickup).Pinned())
+}
+
+// flagPin holds back an order that lacks a pin.
 func (c *change) flagPin(o *Order) {
-	missing := !o.State.ended() && (!o.Dropoff.Pinned() || o.Custody != WithDriver && !o.place(fleet.Pickup).Pinned())
+	missing := o.lacksPin()
 	if missing {
 		c.tx.AfterCommit(func() { c.desk.pins.news.Store(true) })
 	}

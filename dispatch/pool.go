@@ -26,7 +26,7 @@ type pool struct {
 }
 
 func (o *Order) awaitsOffer() bool {
-	return o.State == Pending && o.Dispatch == Auto && !slices.Contains(o.Attention, NoPin)
+	return o.State == Pending && o.Dispatch == Auto && !o.Returning && !slices.Contains(o.Attention, NoPin)
 }
 
 func (p *pool) refresh(ctx context.Context, d *Desk) error {

@@ -50,10 +50,11 @@ func (d *Desk) Quote(ctx context.Context, caller auth.Caller, n NewQuote) (Quote
 	if err := cmp.Or(n.Pickup.Check("pickup"), n.Dropoff.Check("dropoff")); err != nil {
 		return Quote{}, err
 	}
-	merchant, err := merchantFor(d.db.Reader(ctx), caller, n.Merchant)
+	sender, err := d.Sender(ctx, caller, n.Merchant)
 	if err != nil {
 		return Quote{}, err
 	}
+	merchant := sender.ID
 	n.Pickup.LocatedBy, n.Dropoff.LocatedBy = "", ""
 	_, err = d.pin(ctx, merchant, &n.Pickup, &n.Dropoff, false)
 	if err := cmp.Or(err, needPin("pickup", n.Pickup), needPin("dropoff", n.Dropoff)); err != nil {

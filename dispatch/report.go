@@ -70,12 +70,16 @@ func (d *Desk) report(ctx context.Context, caller auth.Caller, id ids.Order, r r
 		if !held {
 			return fault.NotFound("order")
 		}
-		refusal := fault.Conflict("not_holder", "this order is no longer yours")
+		refusal := errNotHolder()
 		if r.kind == OrderUnassigned {
 			return refusal
 		}
 		return c.reportLate(o, r.at(c.now), refusal)
 	})
+}
+
+func errNotHolder() *fault.Error {
+	return fault.Conflict("not_holder", "this order is no longer yours")
 }
 
 // reportLate refuses a driver whom the office has overtaken, and leaves the state alone.

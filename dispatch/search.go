@@ -29,15 +29,18 @@ func digits(text string) string {
 	}, text)
 }
 
-// index keeps what an order is searched by in a table of its own, which is a tenth as much to scan as the orders.
-func (o *Order) index(tx *db.Tx) error {
-	text := fold(strings.Join([]string{
-		o.Reference, "#" + string(o.ID[len(o.ID)-6:]), o.Dropoff.Name, digits(o.Dropoff.Phone), o.Dropoff.Address, o.Pickup.Name, digits(o.Pickup.Phone), o.Pickup.Address,
-	}, " "))
-	return tx.Exec(`INSERT INTO order_texts (order_id, words) VALUES ($1, $2) ON CONFLICT (order_id) DO UPDATE SET words = $2`, o.ID, text)
+// index keeps what orders are searched by in a table of its own, which is a tenth as much to scan as the orders.
+func index(tx *db.Tx, orders []*Order) error {
+	_, err := db.Insert(tx, `order_texts`, `order_id, words`, `ON CONFLICT (order_id) DO UPDATE SET words = excluded.words`, orders, func(each **Order) []any {
+		o := *each
+		return []any{o.ID, fold(strings.Join([]string{
+			o.Reference, "#" + string(o.ID[len(o.ID)-6:]), o.Dropoff.Name, digits(o.Dropoff.Phone), o.Dropoff.Address, o.Pickup.Name, digits(o.Pickup.Phone), o.Pickup.Address,
+		}, " "))}
+	})
+	return err
 }
 
-// matching is the condition that an order's words hold each word of a search, or the phone number that it spells.
+// matching is the condition that an order's words hold each word of a search, or the phone number or barcode that it spells.
 func matching(search string, args *db.Args) string {
 	holds := func(word string) string {
 		return `words LIKE ` + args.Add("%"+strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(word)+"%") + ` ESCAPE '\'`
@@ -50,6 +53,9 @@ func matching(search string, args *db.Args) string {
 	if number := digits(search); len(number) >= 6 && number != search && strings.Trim(search, "0123456789+-.() ") == "" {
 		// The number may have been stored without its country's code, so its last nine digits are enough.
 		condition += " OR " + holds(number[max(0, len(number)-9):])
+	}
+	if code, _, err := readBarcode(search); err == nil {
+		condition = `code = ` + args.Add(code) + ` OR ` + condition
 	}
 	return "(" + condition + ")"
 }

@@ -56,6 +56,7 @@ var transitions = []transition{
 	{OrderReturned, []State{Failed, Pending}, Returned},
 	{OrderRetried, []State{Failed}, PickedUp},
 	{OrderRetried, []State{Failed}, Pending},
+	{OrderHandedIn, []State{PickedUp, Failed}, Pending},
 	// A correction takes back a mis-tap.
 	{OrderCorrected, []State{PickedUp, Failed}, Accepted},
 	{OrderCorrected, []State{Delivered, Failed}, PickedUp},
@@ -69,6 +70,9 @@ func (c *change) move(o *Order, to State, driver ids.Driver, e Event) error {
 	if !slices.ContainsFunc(transitions, func(t transition) bool { return t.event == e.Type && t.to == to && slices.Contains(t.from, o.State) }) {
 		return forbidden(o, e.Type)
 	}
+	if o.Returning && o.State == Pending && (to == Offered || to == Accepted) {
+		return fault.Conflict("invalid_state", "the goods are to go back to the sender; choose a day for another attempt first")
+	}
 	was, before := o.State, o.holder()
 	o.State, o.Driver = to, driver
 	o.Custody, o.EndedAt = o.custody(), 0
@@ -76,6 +80,10 @@ func (c *change) move(o *Order, to State, driver ids.Driver, e Event) error {
 		o.EndedAt = cmp.Or(e.OccurredAt, c.now)
 	}
 	after := o.holder()
+	o.forgetScans(was)
+	if to.ended() || to == PickedUp {
+		o.NextAttempt, o.Returning = "", false
+	}
 
 	if before != "" && before != after {
 		d := c.changeDriver(before)

@@ -7,6 +7,8 @@ import (
 	"crypto/cipher"
 	"crypto/rand"
 	"encoding/base64"
+	"encoding/binary"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -43,10 +45,19 @@ func openTokens(ctx context.Context, d *db.DB) (tokens, error) {
 	return tokens{block}, err
 }
 
-func (t tokens) of(id ids.Order) string {
+func (t tokens) seal(id ids.Order) []byte {
 	number := ulid.MustParse(strings.TrimPrefix(string(id), orderPrefix+"_"))
 	t.block.Encrypt(number[:], number[:])
-	return base64.RawURLEncoding.EncodeToString(number[:])
+	return number[:]
+}
+
+func (t tokens) of(id ids.Order) string { return base64.RawURLEncoding.EncodeToString(t.seal(id)) }
+
+// pin comes from encrypting the token again, so it too is stored nowhere.
+func (t tokens) pin(id ids.Order) string {
+	block := t.seal(id)
+	t.block.Encrypt(block, block)
+	return fmt.Sprintf("%04d", binary.BigEndian.Uint64(block)%10_000)
 }
 
 func (t tokens) order(token string) ids.Order {
@@ -66,8 +77,8 @@ func (d *Desk) linkStem(caller auth.Caller) string {
 	return d.PublicURL + TrackingPath
 }
 
-// addLinks comes after any answer is stored.
-func (d *Desk) addLinks(caller auth.Caller, orders ...*Order) {
+// AddLinks gives orders their recipients' links. It comes after any answer is stored.
+func (d *Desk) AddLinks(caller auth.Caller, orders ...*Order) {
 	for _, o := range orders {
 		if stem := d.linkStem(caller); o != nil && stem != "" {
 			o.TrackingURL = cmp.Or(o.TrackingURL, stem) + d.tokens.of(o.ID)
@@ -77,13 +88,16 @@ func (d *Desk) addLinks(caller auth.Caller, orders ...*Order) {
 
 // Tracking is what the recipient of an order may know. It says nothing of any other order.
 type Tracking struct {
-	State      State        `json:"state" enum:"pending,offered,accepted,picked_up,delivered,failed,returned,cancelled"`
-	Reference  string       `json:"reference,omitempty"`
-	Sender     string       `json:"sender,omitempty"`
-	CashDue    Money        `json:"cash_due,omitempty" doc:"Until the order ends"`
-	DriverName string       `json:"driver_name,omitempty" doc:"The first name"`
-	Vehicle    geo.Vehicle  `json:"vehicle,omitempty" enum:"foot,bicycle,moped,car,van"`
-	ETA        *eta.Arrival `json:"eta,omitempty"`
+	State       State        `json:"state" enum:"pending,offered,accepted,picked_up,delivered,failed,returned,cancelled"`
+	Reference   string       `json:"reference,omitempty"`
+	Sender      string       `json:"sender,omitempty"`
+	CashDue     Money        `json:"cash_due,omitempty" doc:"Until the order ends"`
+	PIN         string       `json:"pin,omitempty" doc:"What the recipient tells the driver, until the order ends"`
+	NextAttempt clock.Date   `json:"next_attempt_on,omitempty" format:"date"`
+	Returning   bool         `json:"returning,omitempty"`
+	DriverName  string       `json:"driver_name,omitempty" doc:"The first name"`
+	Vehicle     geo.Vehicle  `json:"vehicle,omitempty" enum:"foot,bicycle,moped,car,van"`
+	ETA         *eta.Arrival `json:"eta,omitempty"`
 	// Both are there only while this drop-off is the driver's next stop.
 	DriverPosition *geo.Point `json:"driver_position,omitempty" doc:"Only after pickup, while this drop-off is the driver's next stop"`
 	Destination    *geo.Point `json:"destination,omitempty" doc:"With driver_position"`
@@ -111,7 +125,10 @@ func (d *Desk) Track(ctx context.Context, token string) (t Tracking, err error) 
 	tx := d.db.Reader(ctx)
 	t = Tracking{State: o.State, Reference: o.Reference, Sender: o.Pickup.Name, CreatedAt: o.CreatedAt, EndedAt: o.EndedAt}
 	if !o.State.ended() {
-		t.CashDue = o.CashDue
+		t.CashDue, t.NextAttempt, t.Returning = o.CashDue, o.NextAttempt, o.Returning
+		if o.requires(ByPIN) {
+			t.PIN = d.tokens.pin(o.ID)
+		}
 	}
 	switch _, err := proofOf(tx, o); {
 	case fault.As(err) != nil:

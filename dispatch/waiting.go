@@ -23,7 +23,7 @@ func (d *Desk) whyWaiting(o *Order) *match.Wait {
 		return nil
 	case slices.Contains(o.Attention, NoPin):
 		return &match.Wait{Cause: Unpinned}
-	case o.Dispatch == Manual:
+	case o.Dispatch == Manual || o.Returning:
 		return &match.Wait{Cause: ByHand}
 	}
 	if waiting := d.waiting.Load(); waiting != nil {

@@ -105,23 +105,30 @@ func (k *Keys) Replace(tx *db.Tx, id KeyID) (string, error) {
 
 // List returns the keys that are neither drivers' nor sessions, oldest first.
 func (k *Keys) List(ctx context.Context, r page.Request) (page.Of[Key], error) {
+	return k.list(ctx, "", r)
+}
+
+func (k *Keys) list(ctx context.Context, only ids.Merchant, r page.Request) (page.Of[Key], error) {
 	after, err := page.After[KeyID](r)
 	if err != nil {
 		return page.Of[Key]{}, err
 	}
 	keys, err := db.All(k.db.Reader(ctx), (*Key).fields,
-		`SELECT `+keyColumns+` FROM keys WHERE driver_id IS NULL AND member_id IS NULL AND id > $1 ORDER BY id LIMIT $2`, after, r.Limit+1)
+		`SELECT `+keyColumns+` FROM keys WHERE driver_id IS NULL AND member_id IS NULL AND $3 IN ('', merchant_id) AND id > $1 ORDER BY id LIMIT $2`, after, r.Limit+1, only)
 	if err != nil {
 		return page.Of[Key]{}, err
 	}
 	return page.Cut(r, keys, func(key Key) KeyID { return key.ID })
 }
 
-// Revoke ends a key for good.
-func (k *Keys) Revoke(ctx context.Context, id KeyID) (key Key, err error) {
+// Revoke ends a key for good. A merchant's people can end that merchant's.
+func (k *Keys) Revoke(ctx context.Context, caller Caller, id KeyID) (key Key, err error) {
+	if caller.Merchant != "" && caller.Member == "" {
+		return key, fault.NotFound("key")
+	}
 	err = k.db.Write(ctx, func(tx *db.Tx) error {
-		key, err = db.One(tx, (*Key).fields,
-			`UPDATE keys SET revoked_at = coalesce(nullif(revoked_at, 0), $2) WHERE id = $1 RETURNING `+keyColumns, id, k.clock())
+		key, err = db.One(tx, (*Key).fields, `UPDATE keys SET revoked_at = coalesce(nullif(revoked_at, 0), $2)
+			WHERE id = $1 AND ($3 = '' OR merchant_id = $3 AND member_id IS NULL) RETURNING `+keyColumns, id, k.clock(), caller.Merchant)
 		if err != nil {
 			return db.Found(err, "key")
 		}
@@ -137,20 +144,4 @@ func (k *Keys) RevokeDriver(tx *db.Tx, driver ids.Driver) (int64, error) {
 		return 0, err
 	}
 	return n, k.revoked(tx)
-}
-
-// merchantNamed finds a merchant by id or by name in any letter case, or creates it.
-func merchantNamed(tx *db.Tx, name string) (ids.Merchant, error) {
-	if err := MerchantExists(tx, ids.Merchant(name)); fault.As(err) == nil {
-		return ids.Merchant(name), err
-	}
-	return db.Value[ids.Merchant](tx, `
-		INSERT INTO merchants (id, name, fold) VALUES ($1, $2, $3)
-		ON CONFLICT (fold) DO UPDATE SET fold = $3 RETURNING id`, ids.New[ids.Merchant]("mer"), name, strings.ToLower(name))
-}
-
-// MerchantExists fails with a fault unless the merchant exists.
-func MerchantExists(tx *db.Tx, id ids.Merchant) error {
-	_, err := db.Value[string](tx, `SELECT id FROM merchants WHERE id = $1`, id)
-	return db.Found(err, "merchant")
 }

@@ -99,7 +99,7 @@ func (k *Keys) SetUp(ctx context.Context, from Visitor, o Owner) (s Session, err
 		if owned, err := hasAdmin(tx); err != nil || owned {
 			return cmp.Or(err, errLink())
 		}
-		m, err := k.addMember(tx, NewMember{o.Name, o.Email, Admin})
+		m, err := k.addMember(tx, NewMember{Name: o.Name, Email: o.Email, Role: Admin})
 		if err == nil {
 			s, err = k.startWith(tx, m, hash, from)
 		}

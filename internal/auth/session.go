@@ -86,7 +86,7 @@ func (k *Keys) SignIn(ctx context.Context, from Visitor, c Credentials) (s Sessi
 
 func (k *Keys) startSession(tx *db.Tx, m Member, from Visitor) (Session, error) {
 	browser := strings.ToValidUTF8(from.Browser[:min(len(from.Browser), 300)], "")
-	key := Key{Role: m.Role, Name: browser, member: m.ID, expiresAt: k.clock().Add(SessionLifetime)}
+	key := Key{Role: m.Role, Name: browser, Merchant: m.Merchant, member: m.ID, expiresAt: k.clock().Add(SessionLifetime)}
 	secret, err := k.Issue(tx, &key)
 	return Session{key.ID, m.ID, browser, key.CreatedAt, key.expiresAt, true, secret}, err
 }

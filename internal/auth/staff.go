@@ -17,24 +17,25 @@ import (
 // MemberID identifies a member of staff.
 type MemberID string
 
-// Member is a person who signs in to the console.
+// Member is a person who signs in to the console: one of the staff, or of a merchant's people.
 type Member struct {
-	ID        MemberID   `json:"id"`
-	Name      string     `json:"name"`
-	Email     string     `json:"email"`
-	Role      Role       `json:"role" enum:"admin,dispatcher"`
-	Disabled  bool       `json:"disabled"`
-	Invited   bool       `json:"invited" doc:"Has not yet chosen a password"`
-	CreatedAt clock.Time `json:"created_at"`
-	Link      string     `json:"link,omitempty" doc:"Where they choose a password. It works once, for 3 days, and is shown only when it is made"`
+	ID        MemberID     `json:"id"`
+	Name      string       `json:"name"`
+	Email     string       `json:"email"`
+	Role      Role         `json:"role" enum:"admin,dispatcher,merchant"`
+	Merchant  ids.Merchant `json:"merchant_id,omitempty"`
+	Disabled  bool         `json:"disabled"`
+	Invited   bool         `json:"invited" doc:"Has not yet chosen a password"`
+	CreatedAt clock.Time   `json:"created_at"`
+	Link      string       `json:"link,omitempty" doc:"Where they choose a password. It works once, for 3 days, and is shown only when it is made"`
 
 	passwordHash string
 }
 
-const memberColumns = `id, name, email, role, disabled, password_hash = '', created_at, password_hash`
+const memberColumns = `id, name, email, role, merchant_id, disabled, password_hash = '', created_at, password_hash`
 
 func (m *Member) fields() []any {
-	return []any{&m.ID, &m.Name, &m.Email, &m.Role, &m.Disabled, &m.Invited, &m.CreatedAt, &m.passwordHash}
+	return []any{&m.ID, &m.Name, &m.Email, &m.Role, db.Null(&m.Merchant), &m.Disabled, &m.Invited, &m.CreatedAt, &m.passwordHash}
 }
 
 func readMember(tx *db.Tx, where string, args ...any) (Member, error) {
@@ -50,25 +51,29 @@ func lockStaff(tx *db.Tx) error {
 
 // NewMember asks for an account.
 type NewMember struct {
-	Name  string `json:"name" minLength:"1" maxLength:"200"`
-	Email string `json:"email" minLength:"1" maxLength:"200" doc:"What they sign in with; nothing is sent to it"`
-	Role  Role   `json:"role" enum:"admin,dispatcher"`
+	Name     string       `json:"name" minLength:"1" maxLength:"200"`
+	Email    string       `json:"email" minLength:"1" maxLength:"200" doc:"What they sign in with; nothing is sent to it"`
+	Role     Role         `json:"role" enum:"admin,dispatcher,merchant"`
+	Merchant ids.Merchant `json:"merchant_id,omitempty" maxLength:"100" doc:"With the role merchant: whose login it is"`
 }
 
 func foldEmail(email string) string { return strings.ToLower(strings.TrimSpace(email)) }
 
 func (k *Keys) addMember(tx *db.Tx, n NewMember) (Member, error) {
-	m := Member{ID: ids.New[MemberID]("stf"), Name: strings.TrimSpace(n.Name), Email: foldEmail(n.Email), Role: n.Role, Invited: true, CreatedAt: k.clock()}
+	m := Member{ID: ids.New[MemberID]("stf"), Name: strings.TrimSpace(n.Name), Email: foldEmail(n.Email), Role: n.Role, Merchant: n.Merchant, Invited: true, CreatedAt: k.clock()}
 	if m.Name == "" {
 		return m, fault.Invalid("name", "give the person's name")
 	}
 	if address, err := mail.ParseAddress(m.Email); err != nil || address.Address != m.Email {
 		return m, fault.Invalid("email", "give an address such as ana@example.com")
 	}
-	added, err := tx.Count(`INSERT INTO staff (id, name, email, role, disabled, created_at, password_hash, link_expires_at)
-		VALUES ($1, $2, $3, $4, $5, $6, '', 0) ON CONFLICT (email) DO NOTHING`, m.ID, m.Name, m.Email, m.Role, false, m.CreatedAt)
+	if (m.Role == Merchant) != (m.Merchant != "") || m.Merchant != "" && fault.As(MerchantExists(tx, m.Merchant)) != nil {
+		return m, fault.Invalid("merchant_id", "a login with the role merchant, and no other, needs the id of a merchant")
+	}
+	added, err := tx.Count(`INSERT INTO staff (id, name, email, role, merchant_id, disabled, created_at, password_hash, link_expires_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, '', 0) ON CONFLICT (email) DO NOTHING`, m.ID, m.Name, m.Email, m.Role, db.Null(&m.Merchant), false, m.CreatedAt)
 	if err == nil && added == 0 {
-		err = fault.Invalid("email", "someone on the staff already has this address").WithCode("email_taken")
+		err = fault.Invalid("email", "someone already signs in with this address").WithCode("email_taken")
 	}
 	return m, err
 }
@@ -97,13 +102,21 @@ func (k *Keys) withLink(ctx context.Context, publicURL string, member func(*db.T
 	})
 }
 
+// MemberFilter chooses whose people are listed.
+type MemberFilter struct {
+	Merchant ids.Merchant `query:"merchant_id" maxLength:"100" doc:"List this merchant's logins in place of the staff"`
+	page.Request
+}
+
 // Staff lists the members, oldest first.
-func (k *Keys) Staff(ctx context.Context, r page.Request) (page.Of[Member], error) {
+func (k *Keys) Staff(ctx context.Context, f MemberFilter) (page.Of[Member], error) {
+	r := f.Request
 	after, err := page.After[MemberID](r)
 	if err != nil {
 		return page.Of[Member]{}, err
 	}
-	members, err := db.All(k.db.Reader(ctx), (*Member).fields, `SELECT `+memberColumns+` FROM staff WHERE id > $1 ORDER BY id LIMIT $2`, after, r.Limit+1)
+	members, err := db.All(k.db.Reader(ctx), (*Member).fields, `SELECT `+memberColumns+` FROM staff
+		WHERE coalesce(merchant_id, '') = $3 AND id > $1 ORDER BY id LIMIT $2`, after, r.Limit+1, f.Merchant)
 	if err != nil {
 		return page.Of[Member]{}, err
 	}
@@ -130,6 +143,9 @@ func (k *Keys) ChangeMember(ctx context.Context, _ Caller, id MemberID, c Member
 		}
 		if m, err = readMember(tx, `id = $1`, id); err != nil {
 			return err
+		}
+		if m.Merchant != "" && c.Role != "" {
+			return fault.Invalid("role", "a merchant's login cannot join the staff; invite the person under another address")
 		}
 		was := m
 		if m.Name, m.Role = cmp.Or(strings.TrimSpace(c.Name), m.Name), cmp.Or(c.Role, m.Role); c.Disabled != nil {

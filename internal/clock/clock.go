@@ -74,3 +74,19 @@ type Seconds int
 
 // Duration converts s.
 func (s Seconds) Duration() time.Duration { return time.Duration(s) * time.Second }
+
+// Date is a day of the calendar, such as 2027-03-15. Dates sort as text.
+type Date string
+
+// Date returns the day that holds t in a time zone.
+func (t Time) Date(zone *time.Location) Date { return Date(t.UTC().In(zone).Format(time.DateOnly)) }
+
+// At returns the moment on a valid date when clocks show what they do at like. With no like, it is the day's start.
+func (d Date) At(like Time, zone *time.Location) Time {
+	day, _ := time.Parse(time.DateOnly, string(d))
+	var t time.Time
+	if like != 0 {
+		t = like.UTC().In(zone)
+	}
+	return Of(time.Date(day.Year(), day.Month(), day.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), zone))
+}

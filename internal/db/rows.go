@@ -5,6 +5,7 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -88,10 +89,12 @@ func (a *Args) Add(value any) string {
 }
 
 // Marks returns "$1, $2, ... $n".
-func Marks(n int) string {
+func Marks(n int) string { return marks(0, n) }
+
+func marks(after, n int) string {
 	marks := make([]string, n)
 	for i := range marks {
-		marks[i] = "$" + strconv.Itoa(i+1)
+		marks[i] = "$" + strconv.Itoa(after+i+1)
 	}
 	return strings.Join(marks, ", ")
 }
@@ -109,4 +112,37 @@ func In[ID ~string](tx *Tx, column string, args *Args, values []ID) string {
 		return column + " = ANY(" + args.Add(texts) + ")"
 	}
 	return column + " IN (SELECT value FROM json_each(" + args.Add(JSON(&values)) + "))"
+}
+
+// maxArguments is the most that Postgres takes in one statement.
+const maxArguments = 65535
+
+// Insert adds a row for each item, and returns how many went in. conflict is an ON CONFLICT clause, or empty.
+// Postgres gets many rows in a statement, to save round trips. SQLite has none to save, and binds long lists slowly.
+func Insert[T any](tx *Tx, table, columns, conflict string, items []T, fields func(*T) []any) (added int, err error) {
+	width, size := strings.Count(columns, ",")+1, 1
+	if tx.postgres {
+		size = maxArguments / width
+	}
+	var query string
+	var written int // the rows that query is for
+	for batch := range slices.Chunk(items, size) {
+		args := make([]any, 0, len(batch)*width)
+		for i := range batch {
+			args = append(args, fields(&batch[i])...)
+		}
+		if written != len(batch) {
+			rows := make([]string, len(batch))
+			for i := range rows {
+				rows[i] = marks(i*width, width)
+			}
+			query, written = `INSERT INTO `+table+` (`+columns+`) VALUES (`+strings.Join(rows, "), (")+`) `+conflict, len(batch)
+		}
+		n, err := tx.Count(query, args...)
+		if err != nil {
+			return added, err
+		}
+		added += int(n)
+	}
+	return added, nil
 }

@@ -11,6 +11,8 @@ import (
 type (
 	// Driver identifies a driver.
 	Driver string
+	// Import identifies a file or a batch of orders.
+	Import string
 	// Merchant identifies a merchant.
 	Merchant string
 	// Order identifies an order.

@@ -18,6 +18,7 @@ import (
 	"reparto/dispatch"
 	"reparto/dispatch/eta"
 	"reparto/dispatch/fleet"
+	"reparto/dispatch/intake"
 	"reparto/dispatch/notify"
 	"reparto/geo"
 	"reparto/geo/addresses"
@@ -39,6 +40,7 @@ type Services struct {
 	Settings  *settings.Store
 	Fleet     *fleet.Fleet
 	Desk      *dispatch.Desk
+	Intake    *intake.Intake
 	Queue     *queue.Queue
 	Photos    *photos.Store
 	Atlas     *atlas.Atlas
@@ -92,7 +94,9 @@ func Mount(e *echo.Echo, services Services) {
 	a.views()
 	a.trackers()
 	a.history()
+	a.merchants()
 	a.orders()
+	a.imports()
 	a.offers()
 	a.tracking()
 	a.photos()
@@ -124,6 +128,8 @@ func schemaName(t reflect.Type, hint string) string {
 	switch t.PkgPath() {
 	case "reparto/internal/page":
 		return strings.TrimPrefix(name, "Of") + "Page"
+	case "reparto/dispatch/intake", "reparto/dispatch/intake/sheet":
+		return "Import" + strings.TrimPrefix(name, "Import")
 	case "reparto/queue":
 		return "Queue" + name
 	case "reparto/geo/atlas", "reparto/geo/tiles":

@@ -58,5 +58,5 @@ func (a *api) company() {
 
 	create(a, route{http.MethodPost, "/v1/keys", "create-key", "Create a key", admins, http.StatusCreated}, anyCaller(a.Keys.Create))
 	list(a, route{http.MethodGet, "/v1/keys", "list-keys", "List the keys, without their secrets", admins, 0}, anyCaller(a.Keys.List))
-	get(a, route{http.MethodDelete, "/v1/keys/{id}", "revoke-key", "Revoke a key", admins, 0}, anyCaller(a.Keys.Revoke))
+	get(a, route{http.MethodDelete, "/v1/keys/{id}", "revoke-key", "Revoke a key", adminOrMerchant, 0}, a.Keys.Revoke)
 }

@@ -129,7 +129,13 @@ func validationProblem(status int, message string, errs ...error) huma.StatusErr
 	if status >= http.StatusInternalServerError {
 		return problem.Of(errors.New(message))
 	}
-	var fields []problem.Field
+	if fields := blame(errs); len(fields) > 0 {
+		return problem.Invalid(fields...)
+	}
+	return problem.New(status, message)
+}
+
+func blame(errs []error) (fields []problem.Field) {
 	for _, err := range errs[:min(len(errs), maxFieldsBlamed)] {
 		detail, ok := errors.AsType[*huma.ErrorDetail](err)
 		if !ok {
@@ -144,8 +150,5 @@ func validationProblem(status int, message string, errs ...error) huma.StatusErr
 		}
 		fields = append(fields, field)
 	}
-	if len(fields) == 0 {
-		return problem.New(status, message)
-	}
-	return problem.Invalid(fields...)
+	return fields
 }

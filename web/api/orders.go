@@ -6,6 +6,7 @@ import (
 
 	"reparto/dispatch"
 	"reparto/internal/auth"
+	"reparto/internal/ids"
 )
 
 func (a *api) orders() {
@@ -23,9 +24,17 @@ func (a *api) orders() {
 	act(a, route{http.MethodPost, one + "/fail", "fail-order", "Record a failed attempt", staffOrDriver, 0}, a.Desk.Fail)
 	act(a, route{http.MethodPost, one + "/retry", "retry-order", "Start another attempt", staffOrDriver, 0}, a.Desk.Retry)
 	act(a, route{http.MethodPost, one + "/return", "return-order", "Record that the goods are back with the sender", staffOrDriver, 0}, a.Desk.Return)
+	act(a, route{http.MethodPost, one + "/follow-up", "follow-up-order", "Choose a day for another attempt, or a return to the sender", partiesToAnOrder, 0}, a.Desk.FollowUp)
+	act(a, route{http.MethodPost, one + "/pin", "check-pin", "Check the recipient's PIN", staffOrDriver, 0}, a.Desk.CheckPIN)
+	handleFile(a, route{http.MethodGet, one + "/signature", "get-signature", "Download the receiver's signature", partiesToAnOrder, 0}, "image/svg+xml",
+		func(ctx context.Context, caller auth.Caller, in *byID[ids.Order]) ([]byte, error) {
+			signature, err := a.Desk.Signature(ctx, caller, in.ID)
+			return signature.SVG(), err
+		})
+	create(a, route{http.MethodPost, "/v1/scans", "scan-parcel", "Scan a parcel in, into a van, or at the door", staffOrDriver, 0}, a.Desk.Scan)
 	act(a, route{http.MethodPost, one + "/cancel", "cancel-order", "Cancel an order before its pickup", staffOrMerchant, 0}, a.Desk.Cancel)
 	act(a, route{http.MethodPost, one + "/correct", "correct-order", "Take back a mis-tap", staff, 0}, a.Desk.Correct)
-	act(a, route{http.MethodPost, one + "/acknowledge", "acknowledge-order", "Clear a late report, a cash mismatch or a missing photo", staff, 0}, a.Desk.Acknowledge)
+	act(a, route{http.MethodPost, one + "/acknowledge", "acknowledge-order", "Clear the flags that stay until staff have seen them, and a missing photo", staff, 0}, a.Desk.Acknowledge)
 }
 
 func (a *api) offers() {

@@ -31,6 +31,7 @@ func start(t *testing.T) *company.Company {
 const (
 	anyone  = "nobody admin dispatcher merchant driver gateway tracker"
 	staff   = "admin dispatcher"
+	senders = staff + " merchant"
 	parties = staff + " merchant driver"
 )
 
@@ -40,11 +41,17 @@ var permitted = map[string]string{
 
 	"GET /": anyone, "GET /static/*": anyone, "GET /console": anyone, "GET /console/*": anyone,
 	"POST /v1/setup": anyone, "POST /v1/password": anyone, "POST /v1/sessions": anyone,
-	"GET /v1/sessions": staff, "DELETE /v1/sessions/:id": staff, "PUT /v1/password": staff, "GET /v1/company": parties,
+	"GET /v1/sessions": senders, "DELETE /v1/sessions/:id": senders, "PUT /v1/password": senders, "GET /v1/company": parties,
 	"GET /v1/staff": "admin", "POST /v1/staff": "admin", "PATCH /v1/staff/:id": "admin", "POST /v1/staff/:id/link": "admin",
 
 	"GET /v1/settings": "admin", "PATCH /v1/settings": "admin",
-	"GET /v1/keys": "admin", "POST /v1/keys": "admin", "DELETE /v1/keys/:id": "admin",
+	"GET /v1/keys": "admin", "POST /v1/keys": "admin", "DELETE /v1/keys/:id": "admin merchant",
+
+	"GET /v1/merchants": staff, "POST /v1/merchants": staff, "GET /v1/merchants/:id": senders, "PATCH /v1/merchants/:id": senders,
+	"GET /v1/merchants/:id/keys": "admin merchant", "POST /v1/merchants/:id/keys": "admin merchant",
+	"GET /v1/imports": senders, "POST /v1/imports": senders, "POST /v1/orders/batch": senders, "GET /v1/labels": senders,
+	"POST /v1/scans": staff + " driver", "POST /v1/orders/:id/pin": staff + " driver",
+	"POST /v1/orders/:id/follow-up": parties, "GET /v1/orders/:id/signature": parties,
 
 	"GET /v1/drivers": staff, "POST /v1/drivers": staff, "GET /v1/drivers/nearby": staff,
 	"GET /v1/drivers/:id": staff + " driver", "PATCH /v1/drivers/:id": staff,
@@ -125,11 +132,13 @@ func TestAnotherPartysRecordDoesNotExist(t *testing.T) {
 	c.Act(order, "assign", JSON{"driver_id": d.ID}).OK()
 	photo := company.Read[photos.Photo](d.Act(order, "photos", sample.Photo(1, 64, 48)))
 	records := strings.NewReplacer("drivers/:id", "drivers/"+string(d.ID), "orders/:id", "orders/"+string(order),
-		"offers/:id", "offers/"+string(c.OfferTo(d, shop.ManualOrder()).ID), "photos/:id", "photos/"+string(photo.ID))
+		"offers/:id", "offers/"+string(c.OfferTo(d, shop.ManualOrder()).ID), "photos/:id", "photos/"+string(photo.ID),
+		"merchants/:id", "merchants/"+string(shop.Order(order).Merchant))
 	bodies := map[string]any{
 		"PATCH /v1/orders/:id": JSON{"version": 2, "cash_due": 1}, "POST /v1/orders/:id/fail": JSON{"reason": "refused"},
 		"POST /v1/offers/:id/accept": JSON{"version": 1}, "POST /v1/orders/:id/photos": sample.Photo(2, 64, 48),
 		"PUT /v1/drivers/:id/shift": JSON{"on": false}, "PUT /v1/drivers/:id/stops": JSON{"stops": []any{}},
+		"POST /v1/merchants/:id/keys": JSON{"name": "till"}, "POST /v1/orders/:id/pin": JSON{"pin": "1234"}, "POST /v1/orders/:id/follow-up": JSON{"return": true},
 		"PUT /v1/drivers/:id/push": JSON{"endpoint": "", "keys": JSON{"p256dh": "", "auth": "sixteen bytes or more"}},
 	}
 	before := c.Story(order)

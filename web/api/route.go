@@ -22,6 +22,7 @@ import (
 var (
 	anyone           []auth.Role
 	admins           = []auth.Role{auth.Admin}
+	adminOrMerchant  = []auth.Role{auth.Admin, auth.Merchant}
 	drivers          = []auth.Role{auth.Driver}
 	staff            = []auth.Role{auth.Admin, auth.Dispatcher}
 	staffOrDriver    = []auth.Role{auth.Admin, auth.Dispatcher, auth.Driver}
@@ -68,13 +69,34 @@ func echoOf(ctx context.Context) echo.Context { return ctx.Value(requestKey{}).(
 
 // handle adds a route whose input huma validates against its types.
 func handle[In, Out any](a *api, r route, fn func(context.Context, auth.Caller, *In) (Out, error)) {
-	op := a.operation(r, func(ctx huma.Context, c echo.Context, caller auth.Caller, next func(huma.Context)) error {
-		if err := prepareBody(c); err != nil {
+	register(a, a.validated(r, prepareBody), fn)
+}
+
+// handleFile is handle for a route that answers with a file.
+func handleFile[In any](a *api, r route, mediaType string, fn func(context.Context, auth.Caller, *In) ([]byte, error)) {
+	op := a.validated(r, prepareBody)
+	givesFile(mediaType)(&op)
+	register(a, op, func(ctx context.Context, caller auth.Caller, in *In) ([]byte, error) {
+		file, err := fn(ctx, caller, in)
+		if err == nil {
+			echoOf(ctx).Response().Header().Set("Content-Type", mediaType)
+		}
+		return file, err
+	})
+}
+
+// validated describes a route that goes on to huma once prepare has seen the request.
+func (a *api) validated(r route, prepare func(echo.Context) error) huma.Operation {
+	return a.operation(r, func(ctx huma.Context, c echo.Context, caller auth.Caller, next func(huma.Context)) error {
+		if err := prepare(c); err != nil {
 			return err
 		}
 		next(huma.WithValue(ctx, requestKey{}, request{c, caller}))
 		return nil
 	})
+}
+
+func register[In, Out any](a *api, op huma.Operation, fn func(context.Context, auth.Caller, *In) (Out, error)) {
 	huma.Register(a.huma, op, func(ctx context.Context, in *In) (*struct{ Body Out }, error) {
 		req := ctx.Value(requestKey{}).(request)
 		ctx, err := a.keyed(ctx, req.echo, req.caller, in)
@@ -175,8 +197,17 @@ func (a *api) keyed(ctx context.Context, c echo.Context, caller auth.Caller, inp
 
 // withoutSentAt lets a phone stamp each retry with its clock, and still be repeating itself.
 func (in byIDWithBody[ID, Body]) withoutSentAt() any {
-	if timed, ok := any(&in.Body).(interface{ Unstamp() }); ok {
+	unstamp(&in.Body)
+	return in
+}
+
+func (in withBody[Body]) withoutSentAt() any {
+	unstamp(&in.Body)
+	return in
+}
+
+func unstamp(body any) {
+	if timed, ok := body.(interface{ Unstamp() }); ok {
 		timed.Unstamp()
 	}
-	return in
 }

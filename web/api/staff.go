@@ -17,8 +17,8 @@ func (a *api) staff() {
 	signIn(a, route{http.MethodPost, "/v1/setup", "set-up", "Create the owner by the set-up link, and sign in", anyone, http.StatusCreated}, a.Keys.SetUp)
 	signIn(a, route{http.MethodPost, "/v1/password", "choose-password", "Choose a password by a link, and sign in", anyone, http.StatusCreated}, a.Keys.ChoosePassword)
 	signIn(a, route{http.MethodPost, "/v1/sessions", "sign-in", "Sign in; the session is a cookie", anyone, http.StatusCreated}, a.Keys.SignIn)
-	list(a, route{http.MethodGet, "/v1/sessions", "list-sessions", "List your sessions, or as an admin everyone's", staff, 0}, a.Keys.Sessions)
-	get(a, route{http.MethodDelete, "/v1/sessions/{id}", "end-session", "Sign a browser out; `current` is this one", staff, 0},
+	list(a, route{http.MethodGet, "/v1/sessions", "list-sessions", "List your sessions, or as an admin everyone's", staffOrMerchant, 0}, a.Keys.Sessions)
+	get(a, route{http.MethodDelete, "/v1/sessions/{id}", "end-session", "Sign a browser out; `current` is this one", staffOrMerchant, 0},
 		func(ctx context.Context, caller auth.Caller, id auth.KeyID) (auth.Session, error) {
 			ended, err := a.Keys.EndSession(ctx, caller, id)
 			if err == nil && ended.Current {
@@ -26,13 +26,13 @@ func (a *api) staff() {
 			}
 			return ended, err
 		})
-	create(a, route{http.MethodPut, "/v1/password", "change-password", "Change your password, and end your other sessions", staff, 0},
+	create(a, route{http.MethodPut, "/v1/password", "change-password", "Change your password, and end your other sessions", staffOrMerchant, 0},
 		func(ctx context.Context, caller auth.Caller, change auth.PasswordChange) (auth.Member, error) {
 			return a.Keys.ChangePassword(ctx, caller, visitor(echoOf(ctx)), change)
 		})
 
-	list(a, route{http.MethodGet, "/v1/staff", "list-staff", "List the staff", admins, 0}, anyCaller(a.Keys.Staff))
-	create(a, route{http.MethodPost, "/v1/staff", "invite-member", "Add a member of staff, with a link to choose a password", admins, http.StatusCreated},
+	list(a, route{http.MethodGet, "/v1/staff", "list-staff", "List the staff, or a merchant's logins", admins, 0}, anyCaller(a.Keys.Staff))
+	create(a, route{http.MethodPost, "/v1/staff", "invite-member", "Add a member of staff or a merchant's login, with a link to choose a password", admins, http.StatusCreated},
 		func(ctx context.Context, _ auth.Caller, n auth.NewMember) (auth.Member, error) {
 			return a.Keys.Invite(ctx, a.PublicURL, n)
 		})
