@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -15,6 +16,11 @@ type consoleBoot struct {
 	Member  *auth.Member `json:"member"`
 	Company api.Company  `json:"company"`
 	Library bool         `json:"library"`
+}
+
+// Preloads keeps the shared modules that the board has no use for out of its first load.
+func (consoleBoot) Preloads(url string) bool {
+	return !strings.Contains(url, "/assets/scan") && !strings.Contains(url, "/assets/policy")
 }
 
 func (p pages) mountConsole(e *echo.Echo) {
@@ -36,5 +42,8 @@ func (p pages) console(c echo.Context) error {
 		return err
 	}
 	boot.Company = p.CompanyFor(caller)
+	if boot.Member != nil {
+		boot.Company.Map = &p.Atlas.Map().Info // a merchant places pins too, and may read this at /v1/map
+	}
 	return p.site.Render(c, http.StatusOK, "console/index.html", boot, p.Settings.Get().TileOrigin())
 }

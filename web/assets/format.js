@@ -100,6 +100,9 @@ export function ago(at) {
 /** @param {number} metres */
 export const distance = (metres) => (metres < 995 ? unit("meter", Math.round(metres / 10) * 10) : unit("kilometer", metres / 1000));
 
+/** @param {number} grams */
+export const weight = (grams) => numbers({ style: "unit", unit: "kilogram", maximumFractionDigits: 3 }).format(grams / 1000);
+
 /** @param {number} value */
 export const number = (value) => numbers({ maximumFractionDigits: 1 }).format(value);
 

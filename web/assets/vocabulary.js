@@ -22,6 +22,7 @@ export const common = words({
   phone: ["Phone", "Teléfono", "Điện thoại"],
   address: ["Address", "Dirección", "Địa chỉ"],
   order: ["Order", "Pedido", "Đơn hàng"],
+  merchant: ["Merchant", "Comercio", "Cửa hàng"],
   driver: ["Driver", "Repartidor", "Tài xế"],
   pickup: ["Pickup", "Recogida", "Lấy hàng"],
   dropoff: ["Drop-off", "Entrega", "Giao hàng"],

@@ -7,6 +7,7 @@ import { useCompany } from "../assets/format.js";
 export const { member, company } = bootData();
 
 export const isAdmin = member?.role === "admin";
+export const isStaff = isAdmin || member?.role === "dispatcher";
 
 useCompany(company);
 

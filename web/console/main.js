@@ -4,12 +4,17 @@ import { h } from "../assets/dom.js";
 import { icon } from "../assets/icons.js";
 import { words } from "../assets/language.js";
 import { empty, load } from "../assets/ui.js";
-import { company, isAdmin, member } from "./context.js";
+import { company, isAdmin, isStaff, member } from "./context.js";
 import { page } from "./router.js";
 
 const t = words({
   board: ["Board", "Tablero", "Điều phối"],
   orders: ["Orders", "Pedidos", "Đơn hàng"],
+  import: ["Import", "Importar", "Nhập đơn"],
+  scan: ["Scan", "Escanear", "Quét mã"],
+  merchants: ["Merchants", "Comercios", "Cửa hàng"],
+  shop: ["Shop", "Tienda", "Cửa hàng"],
+  more: ["More", "Más", "Thêm"],
   drivers: ["Drivers", "Equipo", "Tài xế"],
   photos: ["Photos", "Fotos", "Ảnh"],
   settings: ["Settings", "Ajustes", "Cài đặt"],
@@ -25,30 +30,46 @@ const t = words({
 
 /** @type {Record<string, Page | undefined>} By the path after /console/, where * is an id. */
 const PAGES = {
-  "": () => import("./board/board.js"),
-  orders: () => import("./orders/list.js"),
-  "orders/*": () => import("./orders/order.js"),
-  drivers: () => import("./office/drivers.js"),
-  "drivers/*": () => import("./office/driver.js"),
-  photos: () => import("./office/photos.js"),
-  settings: () => import("./office/settings.js"),
-  "settings/*": () => import("./office/settings.js"),
-  rules: () => import("./office/policy.js"),
+  orders: () => import("./orders/pages/list.js"),
+  "orders/*": () => import("./orders/pages/order.js"),
+  import: () => import("./imports/import.js"),
   docs: () => import("./office/docs.js"),
   account: () => import("./office/account.js"),
+  ...(isStaff
+    ? {
+        "": () => import("./board/board.js"),
+        scan: () => import("./depot/scan.js"),
+        merchants: () => import("./merchants/list.js"),
+        "merchants/*": () => import("./merchants/merchant.js"),
+        drivers: () => import("./office/drivers.js"),
+        "drivers/*": () => import("./office/driver.js"),
+        photos: () => import("./office/photos.js"),
+        settings: () => import("./office/settings.js"),
+        "settings/*": () => import("./office/settings.js"),
+        rules: () => import("./office/policy.js"),
+      }
+    : { shop: () => import("./merchants/merchant.js") }),
 };
 
-/** @type {[path: string, label: string, icon: import("../assets/icons.js").IconName][]} */
-const SECTIONS = [
+/** @type {[path: string, label: string, icon: import("../assets/icons.js").IconName][]} The first that the reader has is their home. */
+const ALL_SECTIONS = [
   ["", t.board, "board"],
   ["orders", t.orders, "box"],
+  ["import", t.import, "upload"],
+  ["scan", t.scan, "scan"],
   ["drivers", t.drivers, "people"],
+  ["merchants", t.merchants, "shop"],
+  ["shop", t.shop, "shop"],
   ["photos", t.photos, "camera"],
   ["settings", t.settings, "settings"],
   ["rules", t.rules, "scales"],
   ["docs", t.docs, "book"],
   ["account", t.account, "person"],
 ];
+const SECTIONS = ALL_SECTIONS.filter(([path]) => PAGES[path] && (isAdmin || path !== "settings"));
+
+/** How many fit in a phone's bar, beside the button for the rest. */
+const IN_BAR = 5;
 
 const address = () => location.pathname.split("/").slice(2);
 
@@ -66,22 +87,28 @@ function fetchPage(found) {
   });
 }
 
-function showConsole() {
-  const links = SECTIONS.filter(([path]) => isAdmin || path !== "settings").map(([path, label, name]) =>
-    h("a", { href: `/console/${path}`, "data-section": path }, icon(name), h("span", null, label)),
-  );
+function navigation() {
+  const link = (/** @type {(typeof SECTIONS)[0]} */ [path, label, name]) => h("a", { href: `/console/${path}`, "data-section": path }, icon(name), h("span", null, label));
   const logo = h("img", { src: new URL("../assets/logo.svg", import.meta.url), alt: "Reparto", width: 32, height: 32 });
+  const rest = h("div", { class: "rest", popover: "auto", onclick: () => rest.togglePopover(false) }, SECTIONS.slice(IN_BAR).map(link));
+  const more = h("button", { type: "button" }, icon("menu"), h("span", null, t.more));
+  more.popoverTargetElement = rest;
+  return h("nav", { "aria-label": t.sections }, logo, SECTIONS.slice(0, IN_BAR).map(link), SECTIONS.length > IN_BAR && [more, rest]);
+}
+
+function showConsole() {
+  const nav = navigation();
   let main = h("main");
   let leaving = new AbortController();
-  document.body.append(h("div", { class: "frame" }, h("button", { class: "skip button", onclick: () => main.focus() }, t.skip), h("nav", { "aria-label": t.sections }, logo, links), main));
+  document.body.append(h("div", { class: "frame" }, h("button", { class: "skip button", onclick: () => main.focus() }, t.skip), nav, main));
 
   const visit = async () => {
-    const [section = "", id = ""] = address();
+    const [section, id] = [address()[0] || SECTIONS[0][0], address()[1] ?? ""];
     const found = PAGES[id ? `${section}/*` : section];
     leaving.abort();
     const { signal } = (leaving = new AbortController());
     for (const open of document.querySelectorAll("dialog")) open.close();
-    for (const link of links) link.ariaCurrent = link.dataset.section === section ? "page" : null;
+    for (const link of nav.querySelectorAll("a")) link.ariaCurrent = link.dataset.section === section ? "page" : null;
     // A page that is slow to load then fills an element that is no longer shown.
     const fresh = h("main", { tabindex: -1 });
     main.replaceWith(fresh);

@@ -1,15 +1,16 @@
 import { h } from "../assets/dom.js";
 import { icon } from "../assets/icons.js";
 
-const fold = (/** @type {string} */ text) => text.toLowerCase().normalize("NFD").replace(/\p{Mn}/gu, "").replaceAll("đ", "d");
+export const fold = (/** @type {string} */ text) => text.toLowerCase().normalize("NFD").replace(/\p{Mn}/gu, "").replaceAll("đ", "d");
 
 /**
  * Returns whether a text holds each word of a search, in any case and with any accents.
  * @param {string} search
+ * @param {(text: string) => string} [prepare] For texts that are already folded.
  */
-export function matcher(search) {
+export function matcher(search, prepare = fold) {
   const wanted = fold(search).split(/[\s,]+/).filter(Boolean);
-  return (/** @type {string} */ text) => wanted.every((word) => fold(text).includes(word));
+  return (/** @type {string} */ text) => wanted.every((word) => prepare(text).includes(word));
 }
 
 /**

@@ -8,6 +8,7 @@ import { common } from "../../assets/vocabulary.js";
 import { company } from "../context.js";
 import { assign, cancel, t as verbs } from "../orders/actions.js";
 import { orderDialog, t as formWords } from "../orders/form.js";
+import { printLabels, t as labelWords } from "../orders/labels.js";
 import { go } from "../router.js";
 import { searchBox } from "../search.js";
 import { detailCard } from "./detail.js";
@@ -42,6 +43,7 @@ const t = words({
   selected: ["{n} selected", "{n} seleccionado|{n} seleccionados", "Đã chọn {n}"],
   unselect: ["Clear the selection", "Quitar la selección", "Bỏ chọn"],
   truncated: ["There is more than the board can show.", "Hay más de lo que cabe en el tablero.", "Có nhiều mục hơn mức bảng có thể hiển thị."],
+  allOrders: ["See all the orders", "Ver todos los pedidos", "Xem tất cả đơn"],
   showAll: ["Show everything on the map", "Ver todo en el mapa", "Hiện tất cả trên bản đồ"],
   waiting: ["Waiting", "En espera", "Đang chờ"],
   held: ["Assigned", "Asignado", "Đã có tài xế"],
@@ -121,6 +123,7 @@ export default async function board({ signal }) {
     { class: "bulk row", hidden: true },
     button("", untick, { icon: "close", title: t.unselect, kind: "quiet small" }),
     chosen,
+    button("", () => printLabels([...focus.ticked]), { icon: "print", title: labelWords.print, kind: "small" }),
     button(verbs.cancelAll, () => cancel(ticked(), untick), { kind: "small" }),
     button(verbs.assign, () => assign(ticked(), untick), { kind: "primary small" }),
   );
@@ -138,7 +141,7 @@ export default async function board({ signal }) {
   /** @param {number} found */
   function noteOn(found) {
     if (search) return [!found && empty("search", t.unmatched), tab === "orders" && h("a", { class: "everywhere", href: `/console/orders?${new URLSearchParams({ q: search })}` }, t.everywhere)];
-    if (found) return store.truncated && h("p", { class: "notice warn" }, icon("alert"), t.truncated);
+    if (found) return store.truncated && h("p", { class: "notice warn" }, icon("alert"), h("span", null, t.truncated, " ", tab === "orders" && h("a", { href: "/console/orders" }, t.allOrders)));
     return tab === "orders" ? empty("box", t.noOrders, t.noOrdersMore) : empty("people", t.noDrivers, null, button(t.addDriver, () => go("/console/drivers")));
   }
 

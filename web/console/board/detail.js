@@ -11,7 +11,7 @@ import { actionsFor } from "../orders/actions.js";
 import { chooseDriver, loadText } from "../orders/assign.js";
 import { sizes, t as goods, vehiclesText } from "../orders/goods.js";
 import { whyButton } from "../orders/reasons.js";
-import { notices, stops } from "../orders/summary.js";
+import { followUpBadge, notices, stops } from "../orders/summary.js";
 import { waitNotice } from "../orders/waiting.js";
 import { statuses } from "./driver-lists.js";
 import { redraw } from "./group.js";
@@ -65,7 +65,7 @@ export function detailCard(store, focus) {
       notices(concerns),
       waitNotice(wait, planned),
       stops(order, eta),
-      h("p", { class: "row wrap tags" }, driver && link(driver.id, [icon(driver.vehicle), " ", driver.name]), goodsTags(order), amount !== undefined && h("span", null, `${goods.price} ${money(amount)}`)),
+      h("p", { class: "row wrap tags" }, driver && link(driver.id, [icon(driver.vehicle), " ", driver.name]), goodsTags(order), followUpBadge(order), amount !== undefined && h("span", null, `${goods.price} ${money(amount)}`)),
       bundled.length > 0 && h("p", { class: "tags bundled" }, t.together, bundled.map((other) => link(other.id, orderName(other)))),
       lease && h("p", null, whyButton(lease.id, (id) => store.drivers.get(id)?.name)),
     ]);

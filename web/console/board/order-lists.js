@@ -6,16 +6,18 @@ import { fill, words } from "../../assets/language.js";
 import { badge, stateBadge } from "../../assets/ui.js";
 import { states } from "../../assets/vocabulary.js";
 import { concernBadge } from "../orders/concerns.js";
+import { followUpBadge } from "../orders/summary.js";
 import { waitLabel } from "../orders/waiting.js";
-import { matcher } from "../search.js";
+import { fold, matcher } from "../search.js";
 import { group, redraw } from "./group.js";
 
-/** @import { Order, Place } from "../../assets/types.js" */
+/** @import { Driver, Order, Place } from "../../assets/types.js" */
 /** @import { Store } from "./store.js" */
 /** @import { Focus } from "./board.js" */
 
 const t = words({
   attention: ["Needs a person", "Requiere atención", "Cần xử lý"],
+  failed: ["Failed, next step decided", "Fallidos, ya decididos", "Giao không thành, đã có hướng xử lý"],
   finished: ["Finished", "Terminados", "Đã xong"],
   select: ["Select {name}", "Seleccionar {name}", "Chọn {name}"],
   selectAll: ["Select all: {name}", "Seleccionar todos: {name}", "Chọn tất cả: {name}"],
@@ -26,13 +28,23 @@ const t = words({
   manual: ["Manual", "Manual", "Thủ công"],
 });
 
-const GROUPS = { attention: t.attention, offered: states.offered, pending: states.pending, accepted: states.accepted, picked_up: states.picked_up, finished: t.finished };
+const GROUPS = { attention: t.attention, offered: states.offered, pending: states.pending, accepted: states.accepted, picked_up: states.picked_up, failed: t.failed, finished: t.finished };
 
 /** @param {Place} place */
 const short = (place) => place.name || placeLine(place);
 
-/** @param {Order} order */
-const searchText = (order) => [orderName(order), ...[order.dropoff, order.pickup].flatMap((place) => [place.name, place.address, place.phone?.replace(/\D/g, "")])].join(" ");
+/** @type {WeakMap<Order | Driver, string>} A search is repeated each second, over thousands of orders. */
+const folded = new WeakMap();
+
+/** @param {Order | Driver | undefined} record */
+function searchText(record) {
+  if (!record) return "";
+  if (!folded.has(record)) {
+    const parts = "name" in record ? [record.name] : [orderName(record), ...[record.dropoff, record.pickup].flatMap((place) => [place.name, place.address, place.phone?.replace(/\D/g, "")])];
+    folded.set(record, fold(parts.join(" ")));
+  }
+  return folded.get(record);
+}
 
 /**
  * @param {Store} store
@@ -68,6 +80,7 @@ export function orderLists(store, focus) {
         const tags = [
           ...concerns.map(concernBadge),
           order.ended_at && stateBadge(order.state),
+          followUpBadge(order),
           order.state === "pending" && order.dispatch === "manual" && badge(t.manual),
           driver && h("span", { class: "holder clip" }, icon(driver.vehicle), " ", driver.name),
           bundled > 1 && badge(fill(t.bundle, { n: bundled }), "offered"),
@@ -100,9 +113,9 @@ export function orderLists(store, focus) {
   /** @param {string} search */
   function update(search) {
     // A phone number is typed with spaces.
-    const matches = matcher(/^[\d\s+]+$/.test(search) ? search.replace(/\D/g, "") : search);
-    const found = [...store.orders.values()].filter((order) => !search || matches(`${searchText(order)} ${store.driverOf(order)?.name ?? ""}`));
-    const lists = Object.groupBy(found, (order) => (store.concernsOf(order).length ? "attention" : order.ended_at ? "finished" : order.state === "failed" ? "attention" : order.state));
+    const matches = matcher(/^[\d\s+]+$/.test(search) ? search.replace(/\D/g, "") : search, (text) => text);
+    const found = [...store.orders.values()].filter((order) => !search || matches(`${searchText(order)} ${searchText(store.driverOf(order))}`));
+    const lists = Object.groupBy(found, (order) => (store.concernsOf(order).length ? "attention" : order.ended_at ? "finished" : order.state));
     for (const { name, list, box, open } of groups) {
       const orders = lists[/** @type {keyof typeof lists} */ (name)] ?? [];
       // What can still be saved comes before what is over.

@@ -5,6 +5,7 @@ import { date, placeLine } from "../../assets/format.js";
 import { fill, words } from "../../assets/language.js";
 import { button, confirmed, empty, table } from "../../assets/ui.js";
 import { common } from "../../assets/vocabulary.js";
+import { isStaff } from "../context.js";
 import { redraw, searchBox, section, stacking, twoLines } from "./parts.js";
 
 /** @typedef {{id: string, address: string, lat: number, lon: number, merchant_id?: string, pinned_at: string}} Entry */
@@ -19,6 +20,7 @@ const t = words({
   holds: ["Holds for", "Vale para", "Áp dụng cho"],
   everyone: ["Everyone", "Todos", "Tất cả"],
   merchant: ["One merchant", "Un comercio", "Một cửa hàng"],
+  own: ["Your shop", "Tu tienda", "Cửa hàng của bạn"],
   pinned: ["Pinned", "Fecha", "Ngày ghim"],
   forget: ["Forget", "Olvidar", "Xóa"],
   forgetTitle: ["Forget this pin?", "¿Olvidar esta ubicación?", "Xóa ghim này?"],
@@ -45,9 +47,9 @@ export async function addressBook(signal) {
   /** @param {Entry} entry */
   const row = (entry) => [
     twoLines(h("strong", null, entry.address), placeLine({ lat: entry.lat, lon: entry.lon })),
-    entry.merchant_id ? t.merchant : t.everyone,
+    !entry.merchant_id ? t.everyone : isStaff ? t.merchant : t.own,
     date(entry.pinned_at),
-    h("div", { class: "actions" }, button(t.forget, () => forget(entry), { kind: "small" })),
+    h("div", { class: "actions" }, (isStaff || entry.merchant_id) && button(t.forget, () => forget(entry), { kind: "small" })),
   ];
 
   function draw() {

@@ -4,7 +4,7 @@ import { h } from "../../assets/dom.js";
 import { icon } from "../../assets/icons.js";
 import { words } from "../../assets/language.js";
 import { button, empty } from "../../assets/ui.js";
-import { isAdmin } from "../context.js";
+import { isAdmin, isStaff } from "../context.js";
 import { page } from "../router.js";
 import { operationItem } from "./docs-operation.js";
 import { searchBox, section } from "./parts.js";
@@ -42,6 +42,7 @@ const t = words({
 
 const titles = words({
   orders: ["Orders", "Pedidos", "Đơn hàng"],
+  parcels: ["Merchants, imports and labels", "Comercios, importación y etiquetas", "Cửa hàng, nhập đơn và nhãn"],
   offers: ["Offers", "Ofertas", "Lời mời"],
   drivers: ["Drivers", "Repartidores", "Tài xế"],
   positions: ["Positions", "Posiciones", "Vị trí"],
@@ -55,6 +56,7 @@ const titles = words({
 /** @type {Record<keyof typeof titles, string[]>} The tags in each group. Any other tag goes in the last. */
 const GROUPS = {
   orders: ["orders", "tracking"],
+  parcels: ["merchants", "imports", "labels", "scans"],
   offers: ["offers"],
   drivers: ["drivers", "enrol", "push"],
   positions: ["positions", "track"],
@@ -76,7 +78,7 @@ function introduction() {
   const prose = (/** @type {string} */ text) => text.split("`").map((part, i) => (i % 2 ? h("code", null, part) : part));
   /** @type {(title: string, text: string, link?: Node | false) => HTMLElement} */
   const topic = (title, text, link) => h("div", { class: "stack tight" }, h("h3", null, title), h("p", null, prose(text), " ", link));
-  const makeKey = isAdmin && h("a", { href: "/console/settings/keys" }, t.makeKey);
+  const makeKey = (isAdmin || !isStaff) && h("a", { href: isAdmin ? "/console/settings/keys" : "/console/shop" }, t.makeKey);
   return section({ title: t.basics, text: t.about }, h("div", { class: "office-split" }, topic(t.keys, t.keysText, makeKey), topic(t.retries, t.retriesText), topic(t.errors, t.errorsText), topic(t.lists, t.listsText)));
 }
 

@@ -32,11 +32,15 @@ const t = words({
   revokeText: ["Whatever uses “{name}” stops working at once. Its orders stay.", "Lo que use «{name}» dejará de funcionar al instante. Sus pedidos se conservan.", "Mọi thứ đang dùng “{name}” sẽ ngừng hoạt động ngay. Đơn hàng vẫn được giữ."],
 });
 
-/** @param {() => Promise<void>} refresh */
-function create(refresh) {
+/**
+ * @param {string} path
+ * @param {boolean} anyRole
+ * @param {() => Promise<void>} refresh
+ */
+function create(path, anyRole, refresh) {
   dialog(t.create, (close) => {
     const submit = async (/** @type {Record<string, string>} */ { name, role, merchant }) => {
-      const { key } = await call("POST", "/keys", { name, role, merchant: role === "merchant" ? merchant : undefined });
+      const { key } = await call("POST", path, { name, role, merchant: role === "merchant" ? merchant : undefined });
       close();
       dialog(t.made, (done) => [notice("warn", "key", t.once), copyable(t.key, key), h("div", { class: "actions" }, button(t.done, done, { kind: "primary" }))]);
       await refresh();
@@ -45,14 +49,17 @@ function create(refresh) {
     return form(
       { verb: t.submit, submit, cancel: close },
       field(common.name, input("name", { required: true, maxlength: 200 }), t.holder),
-      roleField(["merchant", "gateway", "dispatcher", "admin"], "merchant", (role) => (merchant.hidden = role !== "merchant")),
-      merchant,
+      anyRole && [roleField(["merchant", "gateway", "dispatcher", "admin"], "merchant", (role) => (merchant.hidden = role !== "merchant")), merchant],
     );
   });
 }
 
-/** @param {AbortSignal} signal */
-export async function keysTab(signal) {
+/**
+ * @param {AbortSignal} signal
+ * @param {string} [merchant] Whose keys to show, in place of all.
+ */
+export async function keysTab(signal, merchant) {
+  const path = merchant ? `/merchants/${merchant}/keys` : "/keys";
   const list = await refreshable(async (refresh) => {
     const revoke = async (/** @type {Key} */ { id, name }) => {
       if (await confirmed(t.revokeTitle, fill(t.revokeText, { name }), t.revoke)) await call("DELETE", `/keys/${id}`).then(refresh);
@@ -64,9 +71,9 @@ export async function keysTab(signal) {
       h("div", { class: "actions" }, key.revoked_at ? badge(fill(t.revoked, { day: date(key.revoked_at) })) : button(t.revoke, () => revoke(key), { kind: "small" })),
     ];
     /** @type {Key[]} */
-    const keys = (await all("/keys", { signal })).reverse().sort((a, b) => Number("revoked_at" in a) - Number("revoked_at" in b));
+    const keys = (await all(path, { signal })).reverse().sort((a, b) => Number("revoked_at" in a) - Number("revoked_at" in b));
     return keys.length ? stacking(table(t.title, [common.name, roleWords.role, t.created, ""], keys.map(row))) : h("div", { class: "card" }, empty("key", t.none));
   });
   const text = [t.about, " ", h("a", { href: "/console/docs" }, t.docs)];
-  return section({ title: t.title, text, card: false, actions: button(t.create, () => create(list.refresh), { kind: "primary", icon: "plus" }) }, list.element);
+  return section({ title: t.title, text, card: false, actions: button(t.create, () => create(path, !merchant, list.refresh), { kind: merchant ? "" : "primary", icon: "plus" }) }, list.element);
 }

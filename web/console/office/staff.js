@@ -1,9 +1,9 @@
-// Who can sign in to the console.
+// Who can sign in to the console: the staff, or one merchant's people.
 import { all, call } from "../../assets/api.js";
 import { h } from "../../assets/dom.js";
 import { checkbox, field, form, input } from "../../assets/form.js";
 import { fill, words } from "../../assets/language.js";
-import { badge, button, copyable, dialog, table, toast } from "../../assets/ui.js";
+import { badge, button, copyable, dialog, empty, table, toast } from "../../assets/ui.js";
 import { common } from "../../assets/vocabulary.js";
 import { member as self } from "../context.js";
 import { refreshable, section, stacking, twoLines } from "./parts.js";
@@ -15,6 +15,9 @@ import { sessionList, sessionWords } from "./sessions.js";
 const t = words({
   title: ["Staff", "Personal", "Nhân viên"],
   about: ["The people who sign in to this console. Drivers need no account.", "Las personas que entran en esta consola. Los repartidores no necesitan cuenta.", "Những người đăng nhập vào bảng điều phối này. Tài xế không cần tài khoản."],
+  logins: ["Logins", "Accesos", "Tài khoản đăng nhập"],
+  aboutLogins: ["They sign in at this same address, and see only this merchant's orders.", "Entran en esta misma dirección y solo ven los pedidos de este comercio.", "Họ đăng nhập tại chính địa chỉ này và chỉ thấy đơn của cửa hàng này."],
+  none: ["Nobody has a login yet", "Aún no tiene acceso nadie", "Chưa ai có tài khoản"],
   invite: ["Invite someone", "Invitar a alguien", "Mời thành viên"],
   makeLink: ["Make their link", "Crear su enlace", "Tạo liên kết"],
   link: ["Link", "Enlace", "Liên kết"],
@@ -38,16 +41,19 @@ function showLink({ name, link = "" }) {
 /** @param {string} [name] */
 const nameField = (name = "") => field(common.name, input("name", { required: true, maxlength: 200, value: name }));
 
-/** @param {() => Promise<void>} refresh */
-function invite(refresh) {
+/**
+ * @param {string | undefined} merchant
+ * @param {() => Promise<void>} refresh
+ */
+function invite(merchant, refresh) {
   dialog(t.invite, (close) => {
     const submit = async (/** @type {Record<string, string>} */ values) => {
-      const member = await call("POST", "/staff", values);
+      const member = await call("POST", "/staff", merchant ? { ...values, role: "merchant", merchant_id: merchant } : values);
       close();
       showLink(member);
       await refresh();
     };
-    return form({ verb: t.makeLink, submit, cancel: close }, nameField(), field(common.email, input("email", { type: "email", required: true })), roleField(["dispatcher", "admin"], "dispatcher"));
+    return form({ verb: t.makeLink, submit, cancel: close }, nameField(), field(common.email, input("email", { type: "email", required: true })), !merchant && roleField(["dispatcher", "admin"], "dispatcher"));
   });
 }
 
@@ -64,12 +70,16 @@ function edit(member, refresh) {
       toast(common.saved);
       await refresh();
     };
-    return form({ verb: common.save, submit, cancel: close }, nameField(member.name), roleField(["dispatcher", "admin"], member.role), member.id !== self?.id && checkbox("disabled", t.disable, member.disabled));
+    return form({ verb: common.save, submit, cancel: close }, nameField(member.name), !member.merchant_id && roleField(["dispatcher", "admin"], member.role), member.id !== self?.id && checkbox("disabled", t.disable, member.disabled));
   });
 }
 
-/** @param {AbortSignal} signal */
-export async function staffTab(signal) {
+/**
+ * @param {AbortSignal} signal
+ * @param {string} [merchant] Whose logins to show, in place of the staff.
+ */
+export async function staffTab(signal, merchant) {
+  const [title, text] = merchant ? [t.logins, t.aboutLogins] : [t.title, t.about];
   const showSessions = async (/** @type {Member} */ member) => {
     const { element } = await sessionList(member.id, signal);
     dialog(`${sessionWords.title} · ${member.name}`, () => element);
@@ -87,7 +97,8 @@ export async function staffTab(signal) {
         button(common.edit, () => edit(member, refresh), { kind: "small" }),
       ),
     ];
-    return stacking(table(t.title, [common.name, roleWords.role, t.status, ""], (await all("/staff", { signal })).map(row)));
+    const members = await all(merchant ? `/staff?merchant_id=${merchant}` : "/staff", { signal });
+    return members.length ? stacking(table(title, [common.name, roleWords.role, t.status, ""], members.map(row))) : h("div", { class: "card" }, empty("person", t.none));
   });
-  return section({ title: t.title, text: t.about, card: false, actions: button(t.invite, () => invite(list.refresh), { kind: "primary", icon: "plus" }) }, list.element);
+  return section({ title, text, card: false, actions: button(t.invite, () => invite(merchant, list.refresh), { kind: merchant ? "" : "primary", icon: "plus" }) }, list.element);
 }

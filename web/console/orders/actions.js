@@ -1,14 +1,15 @@
-// What staff can do to orders. The server decides what is allowed; this only leaves out what it would refuse.
+// What staff and merchants can do to orders. The server decides what is allowed; this only leaves out what it would refuse.
 import { call, Problem } from "../../assets/api.js";
 import { h } from "../../assets/dom.js";
 import { field, form, input, select } from "../../assets/form.js";
-import { amountText, orderName } from "../../assets/format.js";
+import { amountText, now, orderName, toWallClock } from "../../assets/format.js";
 import { fill, words } from "../../assets/language.js";
 import { pointOf } from "../../assets/map.js";
 import { button, dialog, toast } from "../../assets/ui.js";
 import { common, failures, states } from "../../assets/vocabulary.js";
-import { company } from "../context.js";
+import { company, isStaff } from "../context.js";
 import { chooseDriver } from "./assign.js";
+import { ACKNOWLEDGED } from "./concerns.js";
 import { orderDialog, readAmount } from "./form.js";
 
 /** @import { Order, State } from "../../assets/types.js" */
@@ -27,6 +28,10 @@ export const t = words({
   fail: ["Mark as failed", "Marcar como fallido", "Đánh dấu không thành"],
   retry: ["Another attempt", "Otro intento", "Giao lại"],
   return: ["Mark as returned", "Marcar como devuelto", "Đánh dấu đã hoàn trả"],
+  postpone: ["Try on another day", "Intentar otro día", "Giao vào ngày khác"],
+  day: ["Day of the next attempt", "Día del próximo intento", "Ngày giao lại"],
+  sendBack: ["Return to sender", "Devolver al remitente", "Hoàn trả người gửi"],
+  sendBackText: ["No further attempt will be made. It counts as returned once the sender has it.", "No se harán más intentos. Constará como devuelto cuando lo tenga el remitente.", "Sẽ không giao lại nữa. Đơn được tính là đã hoàn trả khi người gửi nhận lại hàng."],
   correct: ["Correct a mis-tap", "Corregir un error", "Sửa thao tác nhầm"],
   acknowledge: ["Dealt with", "Resuelto", "Đã xử lý"],
   pin: ["Place the pin", "Ubicar", "Đặt ghim"],
@@ -106,6 +111,18 @@ export function cancel(orders, done) {
   ask(orders, "cancel", orders.length > 1 ? fill(t.cancelMany, { n: orders.length }) : t.cancel, field(t.why, input("reason", { maxlength: 500 })), done);
 }
 
+/**
+ * The buttons that say what is to become of an order that has failed, or waits.
+ * @param {Order} order
+ * @param {() => unknown} done
+ */
+function followUps(order, done) {
+  const [today, tomorrow] = [0, 86_400_000].map((ahead) => toWallClock(now() + ahead).slice(0, 10));
+  const day = () => field(t.day, input("date", { type: "date", required: true, min: today, value: order.next_attempt_on ?? tomorrow }));
+  const sendBack = () => ask([order], "follow-up", t.sendBack, h("p", null, t.sendBackText), done, () => ({ return: true }));
+  return [button(t.postpone, () => ask([order], "follow-up", t.postpone, day(), done)), order.custody !== "sender" && !order.returning && button(t.sendBack, sendBack)];
+}
+
 /** @type {Partial<Record<State, State[]>>} */
 const CORRECTIONS = { picked_up: ["accepted"], failed: ["picked_up", "accepted"], delivered: ["picked_up", "failed"], returned: ["failed", "pending"], cancelled: ["pending"] };
 
@@ -130,25 +147,26 @@ export function actionsFor(order, concerns, done) {
   ];
 
   const unpinned = concerns.includes("no_pin");
-  const edit = open && button(unpinned ? t.pin : common.edit, () => orderDialog(order, done), { icon: unpinned ? "pin" : "edit" });
+  const edit = open && (isStaff || (order.custody === "sender" && !is("failed"))) && button(unpinned ? t.pin : common.edit, () => orderDialog(order, done), { icon: unpinned ? "pin" : "edit" });
   const first = [
-    concerns.some((concern) => ["late_report", "cash_mismatch", "no_photo"].includes(concern)) && plain("acknowledge"),
+    isStaff && concerns.some((concern) => ACKNOWLEDGED.includes(concern)) && plain("acknowledge"),
     unpinned && edit,
-    is("failed") && asking("retry", goods, (values) => ({ handed_in: values.handed_in || undefined })),
-    open && !is("failed") && button(order.driver_id ? t.reassign : t.assign, () => assign([order], done), { icon: "person" }),
+    isStaff && is("failed") && asking("retry", goods, (values) => ({ handed_in: values.handed_in || undefined })),
+    ...(is("failed") ? followUps(order, done) : []),
+    isStaff && open && !is("failed") && button(order.driver_id ? t.reassign : t.assign, () => assign([order], done), { icon: "person" }),
     !unpinned && edit,
   ].filter((action) => action !== false);
   first[0]?.classList.add("primary");
-  const rest = [
+  const forOffice = [
     is("accepted") && [plain("unassign"), plain("pickup")],
     open && aboard && asking("deliver", delivery, (values) => ({ ...values, cash_collected: order.cash_due ? readAmount(values, "cash_collected") : undefined })),
     is("accepted", "picked_up") && asking("fail", () => field(t.reason, select("reason", failures))),
     (is("failed") || (is("pending") && order.custody === "depot")) && plain("return"),
     CORRECTIONS[order.state] && asking("correct", correction),
-    is("pending", "offered", "accepted") && button(t.cancel, () => cancel([order], done)),
   ];
+  const rest = [isStaff && forOffice.flat(), is("pending") && followUps(order, done), is("pending", "offered", "accepted") && button(t.cancel, () => cancel([order], done))];
   const menu = h("div", { class: "menu", popover: "auto", onclick: () => menu.hidePopover() }, rest);
   const more = h("button", { type: "button", class: "button more" }, t.more);
   more.popoverTargetElement = menu;
-  return [...first, more, menu];
+  return menu.childElementCount ? [...first, more, menu] : first;
 }

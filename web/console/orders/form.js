@@ -1,18 +1,18 @@
 // The dialog that creates or edits an order.
-import { call, Problem, randomKey } from "../../assets/api.js";
+import { all, call, Problem, randomKey } from "../../assets/api.js";
 import { h } from "../../assets/dom.js";
 import { checkbox, field, form, input, Mistake, select } from "../../assets/form.js";
 import { amountText, fromWallClock, money, orderName, parseAmount, toWallClock } from "../../assets/format.js";
 import { icon } from "../../assets/icons.js";
 import { fill, words } from "../../assets/language.js";
-import { dialog, toast } from "../../assets/ui.js";
+import { complain, dialog, toast } from "../../assets/ui.js";
 import { common } from "../../assets/vocabulary.js";
-import { company } from "../context.js";
+import { company, isStaff } from "../context.js";
 import { placePicker, readPin } from "../place-picker.js";
-import { readVehicles, sizes, t as goods, vehiclesField } from "./goods.js";
+import { proofField, readProof, readVehicles, sizes, t as goods, vehiclesField } from "./goods.js";
 import { createQuoted, followQuote } from "./quote.js";
 
-/** @import { Order, Place } from "../../assets/types.js" */
+/** @import { Merchant, Order, Place } from "../../assets/types.js" */
 /** @typedef {"pickup" | "dropoff"} Kind */
 
 export const t = words({
@@ -32,6 +32,8 @@ export const t = words({
   parcels: ["Parcels", "Bultos", "Số kiện"],
   auto: ["Offer it to drivers automatically", "Ofrecerlo a los repartidores automáticamente", "Tự động mời tài xế"],
   amount: ["Write an amount such as {example}.", "Escribe un importe como {example}.", "Hãy nhập số tiền, ví dụ {example}."],
+  noMerchant: ["None", "Ninguno", "Không có"],
+  kilos: ["Write the kilograms, such as 2.5.", "Escribe los kilos, como 2,5.", "Hãy nhập số kilôgam, ví dụ 2,5."],
   nowhere: ["Give an address, or place the pin.", "Escribe una dirección o ubícala en el mapa.", "Hãy nhập địa chỉ hoặc đặt ghim."],
 });
 
@@ -83,10 +85,20 @@ function readPlace(values, kind) {
   return { address: text("address"), lat: pin?.lat, lon: pin?.lon, name: text("name"), phone: text("phone"), notes: text("notes"), after: moment("after"), before: moment("before") };
 }
 
+/**
+ * Reads kilograms into grams, of which none is 0.
+ * @param {string} text
+ */
+function readWeight(text) {
+  if (!/^\d*([.,]\d{1,3})?$/.test(text.trim())) throw new Mistake("weight_g", t.kilos);
+  return Math.round(Number(text.replace(",", ".")) * 1000);
+}
+
 /** @param {Record<string, string>} values */
 function readOrder(values) {
   const places = { pickup: readPlace(values, "pickup"), dropoff: readPlace(values, "dropoff") };
-  return { ...places, reference: values.reference.trim(), cash_due: readAmount(values, "cash_due"), parcels: Number(values.parcels), size: values.size, vehicles: readVehicles(values), dispatch: values.auto ? "auto" : "manual" };
+  const load = { parcels: Number(values.parcels), weight_g: readWeight(values.weight_g), size: values.size, vehicles: readVehicles(values) };
+  return { ...places, ...load, reference: values.reference.trim(), cash_due: readAmount(values, "cash_due"), proof: readProof(values), dispatch: values.auto ? "auto" : "manual" };
 }
 
 /**
@@ -110,7 +122,7 @@ function changes(was, is) {
  * @param {object} changed
  */
 async function save(order, changed) {
-  const content = (/** @type {Order} */ o) => JSON.stringify([o.reference, o.pickup, o.dropoff, o.cash_due, o.parcels, o.size, o.vehicles, o.dispatch]);
+  const content = (/** @type {Order} */ o) => JSON.stringify([o.reference, o.pickup, o.dropoff, o.cash_due, o.parcels, o.weight_g, o.size, o.vehicles, o.proof, o.dispatch]);
   try {
     return await call("PATCH", `/orders/${order.id}`, { version: order.version, ...changed });
   } catch (error) {
@@ -122,12 +134,38 @@ async function save(order, changed) {
 
 /** @type {Place | undefined} Orders come in runs from one shop. */
 let lastPickup;
+/** @type {Merchant | undefined} */
+let lastMerchant;
+
+/**
+ * The form opens at once, and the list comes a moment later.
+ * @param {Merchant | undefined} first
+ * @param {(merchant: Merchant | undefined) => void} choose
+ * @param {AbortSignal} signal
+ */
+function merchantField(first, choose, signal) {
+  const control = select("merchant_id", { "": t.noMerchant, ...(first && { [first.id]: first.name }) }, first?.id ?? "");
+  const offer = (/** @type {Merchant[]} */ merchants) => {
+    const chosen = control.value;
+    control.length = 1;
+    control.append(...merchants.sort((a, b) => a.name.localeCompare(b.name)).map(({ id, name }) => h("option", { value: id }, name)));
+    control.value = chosen;
+    control.onchange = () => choose(merchants.find(({ id }) => id === control.value));
+  };
+  all("/merchants", { signal }).then(offer, complain);
+  return h("div", { class: "merchant-field" }, field(common.merchant, control));
+}
+
+/** @param {Merchant | undefined} merchant */
+const pickupOf = (merchant) => merchant?.pickup && { name: merchant.name, ...merchant.pickup };
 
 /**
  * @param {Order | undefined} order Nothing, for a new one.
  * @param {(order: Order) => void} [done]
  */
-export function orderDialog(order, done) {
+export async function orderDialog(order, done) {
+  /** @type {Merchant | undefined} */
+  let merchant = order ? undefined : isStaff ? lastMerchant : await call("GET", "/merchants/me");
   const closing = new AbortController();
   const once = randomKey();
   const element = dialog(
@@ -136,25 +174,41 @@ export function orderDialog(order, done) {
       const submit = async (/** @type {Record<string, string>} */ values) => {
         const typed = readOrder(values);
         const [remember, approximate] = ["placed", "rough"].map((origin) => ["pickup", "dropoff"].filter((kind) => values[`${kind}.origin`] === origin));
-        const saved = order ? await save(order, { ...changes(readOrder(atFirst), typed), approximate }) : await createQuoted({ ...typed, remember }, quoteID?.(), once);
-        if (!order) lastPickup = { ...saved.pickup, after: undefined, before: undefined };
+        const saved = order ? await save(order, { ...changes(readOrder(atFirst), typed), approximate }) : await createQuoted({ ...typed, remember, merchant_id: merchant?.id }, quoteID?.(), once);
+        if (!order) [lastPickup, lastMerchant] = [{ ...saved.pickup, after: undefined, before: undefined }, merchant];
         toast(order ? common.saved : fill(t.created, { name: orderName(saved) }) + (saved.price ? ` · ${money(saved.price)}` : ""));
         close();
         done?.(saved);
       };
       const quote = h("p", { class: "quote", role: "status" });
+      const start = order?.pickup ?? (isStaff ? (lastPickup ?? company.depot) : (pickupOf(merchant) ?? lastPickup));
+      let replacing = new AbortController();
+      const pickupFields = (/** @type {Place | undefined} */ place) => placeFields("pickup", place ?? {}, AbortSignal.any([closing.signal, replacing.signal]));
+      let [pickup, proof] = [pickupFields(start), proofField((order ?? merchant)?.proof)];
+      const choose = (/** @type {Merchant | undefined} */ chosen) => {
+        // What was typed stays, unless this merchant or the last one brings an address.
+        if (chosen?.pickup || merchant?.pickup) {
+          replacing.abort();
+          replacing = new AbortController();
+          pickup.replaceWith((pickup = pickupFields(pickupOf(chosen) ?? company.depot)));
+        }
+        proof.replaceWith((proof = proofField((merchant = chosen)?.proof)));
+      };
       const fields = form(
         { verb: order ? common.save : t.send, submit, cancel: close },
-        h("div", { class: "places" }, placeFields("pickup", order?.pickup ?? lastPickup ?? company.depot ?? {}, closing.signal), placeFields("dropoff", order?.dropoff ?? {}, closing.signal)),
+        isStaff && !order && merchantField(merchant, choose, closing.signal),
+        h("div", { class: "places" }, pickup, placeFields("dropoff", order?.dropoff ?? {}, closing.signal)),
         h(
           "div",
           { class: "columns goods" },
           field(t.reference, input("reference", { value: order?.reference ?? "", maxlength: 200 })),
           field(`${t.cash} (${company.currency})`, input("cash_due", { inputmode: "decimal", value: order?.cash_due ? amountText(order.cash_due) : "" })),
           field(t.parcels, input("parcels", { type: "number", min: 1, max: 1000, required: true, value: order?.parcels ?? 1 })),
+          field(`${goods.weight} (kg)`, input("weight_g", { inputmode: "decimal", value: order?.weight_g ? order.weight_g / 1000 : "" })),
           field(goods.size, select("size", sizes, order?.size ?? "small")),
           vehiclesField(order?.vehicles),
         ),
+        proof,
         h("div", { class: "row wrap" }, checkbox("auto", t.auto, order?.dispatch !== "manual"), quote),
       );
       const quoteID = order ? undefined : followQuote(fields, quote, closing.signal);

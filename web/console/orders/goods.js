@@ -1,14 +1,17 @@
-// What an order is to carry, and in which vehicles: the form's fields, and their words.
-import { field, select } from "../../assets/form.js";
+// What an order is to carry, and in which vehicles and with what proof: the form's fields, and their words.
+import { h } from "../../assets/dom.js";
+import { checkbox, field, select } from "../../assets/form.js";
 import { locale, words } from "../../assets/language.js";
-import { vehicles } from "../../assets/vocabulary.js";
+import { proofs, vehicles } from "../../assets/vocabulary.js";
 
-/** @import { Vehicle } from "../../assets/types.js" */
+/** @import { Proof, Vehicle } from "../../assets/types.js" */
 
 export const t = words({
   vehicles: ["Vehicle", "Vehículo", "Loại xe"],
   size: ["Size", "Tamaño", "Kích cỡ"],
   price: ["Price", "Precio", "Giá cước"],
+  weight: ["Weight", "Peso", "Khối lượng"],
+  proof: ["Proof required", "Prueba exigida", "Bằng chứng bắt buộc"],
 });
 
 export const sizes = words({
@@ -46,3 +49,13 @@ export function vehiclesField(allowed = []) {
 
 /** @param {Record<string, string>} values */
 export const readVehicles = (values) => values.vehicles.split(",").filter(Boolean);
+
+const PROOFS = /** @type {Proof[]} */ (Object.keys(proofs));
+
+/** @param {Proof[]} [required] */
+export function proofField(required = []) {
+  return h("fieldset", { class: "proofs" }, h("legend", null, t.proof), PROOFS.map((kind) => checkbox(`proof.${kind}`, proofs[kind], required.includes(kind))));
+}
+
+/** @param {Record<string, string>} values */
+export const readProof = (values) => PROOFS.filter((kind) => values[`proof.${kind}`]);

@@ -32,7 +32,7 @@ function termsOf(values) {
   };
   try {
     const [pickup, dropoff, parcels] = [place("pickup"), place("dropoff"), Number(values.parcels)];
-    return pickup && dropoff && Number.isInteger(parcels) && parcels >= 1 && parcels <= 1000 ? { pickup, dropoff, parcels, size: values.size, vehicles: readVehicles(values) } : undefined;
+    return pickup && dropoff && Number.isInteger(parcels) && parcels >= 1 && parcels <= 1000 ? { pickup, dropoff, parcels, size: values.size, vehicles: readVehicles(values), merchant_id: values.merchant_id || undefined } : undefined;
   } catch (error) {
     if (error instanceof Mistake) return undefined;
     throw error;

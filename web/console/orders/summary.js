@@ -1,8 +1,9 @@
 // The parts of an order that the board and the order's own page both show.
 import { h } from "../../assets/dom.js";
-import { placeLine, range, when } from "../../assets/format.js";
+import { day, placeLine, range, when } from "../../assets/format.js";
 import { icon } from "../../assets/icons.js";
 import { fill, words, wordFor } from "../../assets/language.js";
+import { badge } from "../../assets/ui.js";
 import { common } from "../../assets/vocabulary.js";
 import { concernAdvice, concernNames } from "./concerns.js";
 
@@ -12,6 +13,8 @@ const t = words({
   after: ["from {time}", "desde {time}", "từ {time}"],
   before: ["by {time}", "hasta {time}", "trước {time}"],
   expected: ["Expected {range}", "Previsto {range}", "Dự kiến {range}"],
+  nextAttempt: ["Next attempt {day}", "Próximo intento: {day}", "Giao lại {day}"],
+  returning: ["To be returned", "Para devolver", "Chờ hoàn trả"],
 });
 
 /**
@@ -39,6 +42,14 @@ export function stops(order, eta) {
     );
   };
   return h("ol", { class: "stops" }, stop("pickup"), stop("dropoff"));
+}
+
+/**
+ * What has been decided for an order that was not delivered.
+ * @param {Order} order
+ */
+export function followUpBadge({ ended_at: ended, returning, next_attempt_on: next }) {
+  return !ended && (returning ? badge(t.returning, "warn") : next && badge(fill(t.nextAttempt, { day: day(next) }), "accepted"));
 }
 
 /** @param {string[]} concerns */

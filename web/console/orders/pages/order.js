@@ -1,21 +1,24 @@
 // An order's page, which prints as proof of delivery.
-import { all, call, Problem } from "../../assets/api.js";
-import { h, show } from "../../assets/dom.js";
-import { distance, exactTime, money, now, orderName } from "../../assets/format.js";
-import { icon } from "../../assets/icons.js";
-import { fill, words } from "../../assets/language.js";
-import { addMarker, drawLines, drawMap, frame, pointOf } from "../../assets/map.js";
-import { button, complain, copyable, stateBadge } from "../../assets/ui.js";
-import { common } from "../../assets/vocabulary.js";
-import { company } from "../context.js";
-import { page } from "../router.js";
-import { actionsFor } from "./actions.js";
-import { sizes, t as goods, vehiclesText } from "./goods.js";
-import { notices, stops } from "./summary.js";
+import { all, call, Problem } from "../../../assets/api.js";
+import { h, show } from "../../../assets/dom.js";
+import { distance, exactTime, money, now, orderName, weight } from "../../../assets/format.js";
+import { icon } from "../../../assets/icons.js";
+import { fill, words } from "../../../assets/language.js";
+import { addMarker, drawLines, drawMap, frame, pointOf } from "../../../assets/map.js";
+import { button, complain, copyable, stateBadge } from "../../../assets/ui.js";
+import { common } from "../../../assets/vocabulary.js";
+import { company, isStaff } from "../../context.js";
+import { page } from "../../router.js";
+import { actionsFor } from "../actions.js";
+import { flagsOf } from "../concerns.js";
+import { sizes, t as goods, vehiclesText } from "../goods.js";
+import { printLabels, t as labelWords } from "../labels.js";
+import { followUpBadge, notices, stops } from "../summary.js";
+import { waitNotice } from "../waiting.js";
+import { parcelList, proofList } from "./parcels.js";
 import { timeline } from "./timeline.js";
-import { waitNotice } from "./waiting.js";
 
-/** @import { Order, OrderEvent, Photo } from "../../assets/types.js" */
+/** @import { Order, OrderEvent, Photo } from "../../../assets/types.js" */
 
 const t = words({
   proof: ["Proof of delivery", "Comprobante de entrega", "Chứng từ giao hàng"],
@@ -23,15 +26,14 @@ const t = words({
   printed: ["Printed {time} ({zone})", "Impreso el {time} ({zone})", "In lúc {time} ({zone})"],
   print: ["Print", "Imprimir", "In"],
   timeline: ["Timeline", "Historial", "Lịch sử"],
-  photos: ["Photos", "Fotos", "Ảnh"],
+  evidence: ["Proof", "Pruebas", "Bằng chứng"],
   photo: ["Photo received {time}", "Foto recibida el {time}", "Ảnh nhận lúc {time}"],
   noPhotos: ["No photo has come.", "No ha llegado ninguna foto.", "Chưa có ảnh nào."],
   pending: ["Being processed…", "Procesando…", "Đang xử lý…"],
   failed: ["Could not be processed", "No se ha podido procesar", "Không xử lý được"],
   expired: ["Deleted after its retention", "Borrada tras el plazo de conservación", "Đã xóa khi hết hạn lưu"],
   delivered: ["Delivered", "Entregado", "Đã giao lúc"],
-  receiver: ["Received by", "Recibido por", "Người nhận hàng"],
-  parcels: ["Parcels", "Bultos", "Số kiện"],
+  parcels: ["Parcels", "Bultos", "Kiện hàng"],
   due: ["Cash due", "Efectivo a cobrar", "Tiền cần thu"],
   collected: ["Cash collected", "Efectivo cobrado", "Tiền đã thu"],
   driven: ["Driven", "Recorrido", "Quãng đường"],
@@ -48,16 +50,18 @@ function picture(photo) {
 
 /**
  * @param {Order} order
- * @param {string} driverName
+ * @param {(id: string) => string} nameOf Of a driver or a merchant, if the reader may know it.
  * @param {number} metres
  */
-function facts(order, driverName, metres) {
-  /** @type {[string, import("../../assets/dom.js").Leaf][]} */
+function facts(order, nameOf, metres) {
+  const link = (/** @type {string} */ kind, id = "") => nameOf(id) && h("a", { href: `/console/${kind}/${id}` }, nameOf(id));
+  /** @type {[string, import("../../../assets/dom.js").Leaf][]} */
   const rows = [
-    [common.driver, order.driver_id && h("a", { href: `/console/drivers/${order.driver_id}` }, driverName)],
+    [common.merchant, link("merchants", order.merchant_id)],
+    [common.driver, link("drivers", order.driver_id)],
     [t.delivered, order.state === "delivered" && order.ended_at && exactTime(order.ended_at)],
-    [t.receiver, order.receiver_name],
     [t.parcels, order.parcels],
+    [goods.weight, order.weight_g && weight(order.weight_g)],
     [goods.size, order.size && sizes[order.size]],
     [goods.vehicles, order.vehicles?.length && vehiclesText(order.vehicles)],
     [goods.price, order.price !== undefined && money(order.price)],
@@ -90,9 +94,9 @@ function routeMap(container, signal) {
   };
 }
 
-/** @param {import("../router.js").Visit} visit */
+/** @param {import("../../router.js").Visit} visit */
 export default async function orderPage({ id, signal }) {
-  const parts = { heading: h("div", { class: "print-only" }), actions: h("div", { class: "row wrap no-print" }), notices: h("div", { class: "stack" }), facts: h("div", { class: "stack" }), link: h("div"), photos: h("div", { class: "photos" }), events: h("div") };
+  const parts = { heading: h("div", { class: "print-only" }), actions: h("div", { class: "row wrap no-print" }), notices: h("div", { class: "stack" }), facts: h("div", { class: "stack" }), link: h("div"), parcels: h("div"), proof: h("div"), photos: h("div", { class: "photos" }), events: h("div") };
   const [state, view] = [h("span"), h("div", { class: "route-map no-print" })];
   const element = page(
     "",
@@ -101,7 +105,14 @@ export default async function orderPage({ id, signal }) {
     h(
       "div",
       { class: "order" },
-      h("div", { class: "stack" }, h("section", { class: "card" }, parts.facts), h("section", { class: "card stack" }, h("h2", null, t.photos), parts.photos), h("section", { class: "card stack no-print" }, h("h2", null, t.link), parts.link)),
+      h(
+        "div",
+        { class: "stack" },
+        h("section", { class: "card" }, parts.facts),
+        h("section", { class: "card stack" }, h("h2", null, t.evidence), parts.proof, parts.photos),
+        h("section", { class: "card stack" }, h("header", { class: "row" }, h("h2", { class: "grow" }, t.parcels), button(labelWords.print, () => printLabels([id]), { kind: "small no-print", icon: "print" })), parts.parcels),
+        h("section", { class: "card stack no-print" }, h("h2", null, t.link), parts.link),
+      ),
       h("div", { class: "stack" }, view, h("section", { class: "card stack" }, h("h2", null, t.timeline), parts.events)),
     ),
   );
@@ -111,13 +122,15 @@ export default async function orderPage({ id, signal }) {
 
   /** @type {Map<string, string>} */
   const names = new Map();
-  const nameOf = (/** @type {string} */ driver) => names.get(driver) ?? "";
+  const nameOf = (/** @type {string} */ who) => names.get(who) ?? "";
+  /** @type {(kind: string, ids: (string | undefined)[]) => Promise<unknown>} */
+  const learn = (kind, ids) => Promise.all([...new Set(ids)].map(async (who) => !who || names.has(who) || names.set(who, (await call("GET", `/${kind}/${who}`, undefined, { signal })).name)));
   const history = timeline(nameOf);
   parts.events.append(history.element);
   /** @type {Map<Element, string>} */
   const shown = new Map();
   /** Redraws a part only when what it shows has changed, which leaves the focus and an open menu alone. */
-  const draw = (/** @type {Element} */ part, /** @type {unknown} */ from, /** @type {() => import("../../assets/dom.js").Child} */ build) => {
+  const draw = (/** @type {Element} */ part, /** @type {unknown} */ from, /** @type {() => import("../../../assets/dom.js").Child} */ build) => {
     if (shown.get(part) !== JSON.stringify(from)) show(part, build());
     shown.set(part, JSON.stringify(from));
   };
@@ -131,22 +144,23 @@ export default async function orderPage({ id, signal }) {
       call("GET", path, undefined, { signal }),
       all(`${path}/events`, { signal }),
       // A route too long to give must not hide the order.
-      call("GET", `${path}/route?format=geojson&tolerance_m=3`, undefined, { signal }).catch(() => ({ features: [] })),
+      isStaff ? call("GET", `${path}/route?format=geojson&tolerance_m=3`, undefined, { signal }).catch(() => null) : null,
     ]);
-    const unknown = new Set([...events, order.waiting].flatMap((part) => (part?.driver_id && !names.has(part.driver_id) ? part.driver_id : [])));
-    await Promise.all([...unknown].map(async (driver) => names.set(driver, (await call("GET", `/drivers/${driver}`, undefined, { signal })).name)));
+    if (isStaff) await Promise.all([learn("drivers", [...events, order.waiting].map((part) => part?.driver_id)), learn("merchants", [order.merchant_id])]);
     /** @type {{geometry: {coordinates: number[][][]} | null, properties: {distance_m: number}}[]} */
-    const legs = route.features;
+    const legs = route?.features ?? [];
     const metres = legs.reduce((sum, leg) => sum + leg.properties.distance_m, 0);
     const minute = Math.floor(now() / 60_000);
 
-    show(state, stateBadge(order.state));
+    show(state, stateBadge(order.state), " ", followUpBadge(order));
     show(title, orderName(order), " ", state);
     draw(parts.heading, [order.state, minute], () => [h("h2", null, [company.name, order.state === "delivered" ? t.proof : t.record].filter(Boolean).join(" · ")), h("p", { class: "hint" }, `${order.id} · `, fill(t.printed, { time: exactTime(now()), zone: company.timezone }))]);
     draw(parts.actions, [order.version, order.attention], () => [actionsFor(order, order.attention, refresh), button(t.print, () => print(), { icon: "print" })]);
-    draw(parts.notices, [order.attention, order.waiting], () => [notices(order.attention), waitNotice(order.waiting, nameOf(order.waiting?.driver_id ?? ""))]);
-    draw(parts.facts, [order.version, minute, Boolean(order.eta), Math.round(metres / 100)], () => [stops(order, order.eta), facts(order, nameOf(order.driver_id ?? ""), metres)]);
+    draw(parts.notices, [order.attention, order.waiting], () => [notices(flagsOf(order)), waitNotice(order.waiting, nameOf(order.waiting?.driver_id ?? ""))]);
+    draw(parts.facts, [order.version, minute, Boolean(order.eta), Math.round(metres / 100)], () => [stops(order, order.eta), facts(order, nameOf, metres)]);
     draw(parts.link, order.tracking_url, () => copyable(t.link, order.tracking_url ?? ""));
+    draw(parts.parcels, order.labels, () => parcelList(order));
+    draw(parts.proof, [order.version, events.length, order.photos.length], () => proofList(order, events));
     draw(parts.photos, order.photos, () => (order.photos.length ? order.photos.map(picture) : h("p", { class: "muted" }, t.noPhotos)));
     history.extend(events);
     (showRoute ??= routeMap(view, signal))(order, legs.flatMap((leg) => leg.geometry?.coordinates ?? []));

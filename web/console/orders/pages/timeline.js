@@ -1,12 +1,13 @@
-import { h } from "../../assets/dom.js";
-import { exactTime, money, placeLine, when } from "../../assets/format.js";
-import { fill, words, wordFor } from "../../assets/language.js";
-import { common, failures, states, vehicles } from "../../assets/vocabulary.js";
-import { concernNames } from "./concerns.js";
-import { sizes } from "./goods.js";
-import { whyDisclosure } from "./reasons.js";
+import { h } from "../../../assets/dom.js";
+import { day, exactTime, money, placeLine, weight, when } from "../../../assets/format.js";
+import { fill, words, wordFor } from "../../../assets/language.js";
+import { common, failures, proofs, scanSteps, states, vehicles } from "../../../assets/vocabulary.js";
+import { isStaff } from "../../context.js";
+import { concernNames } from "../concerns.js";
+import { sizes } from "../goods.js";
+import { whyDisclosure } from "../reasons.js";
 
-/** @import { OrderEvent } from "../../assets/types.js" */
+/** @import { OrderEvent } from "../../../assets/types.js" */
 
 const happened = words({
   "order.created": ["Created", "Creado", "Đã tạo"],
@@ -30,6 +31,10 @@ const happened = words({
   "order.flagged": ["Flagged", "Señalado", "Đã gắn cờ"],
   "order.acknowledged": ["Dealt with", "Resuelto", "Đã xử lý"],
   "order.reported_late": ["Reported too late:", "Comunicado demasiado tarde:", "Báo cáo quá muộn:"],
+  "order.handed_in": ["Handed in at the depot", "Dejado en el almacén", "Đã nộp lại kho"],
+  "order.followed_up": ["Next step decided", "Siguiente paso decidido", "Đã chọn bước tiếp theo"],
+  "parcel.scanned": ["Parcel scanned", "Bulto escaneado", "Đã quét kiện"],
+  "pin.refused": ["Wrong PIN entered", "PIN incorrecto", "Nhập sai mã PIN"],
   "photo.received": ["Photo received", "Foto recibida", "Đã nhận ảnh"],
 });
 
@@ -39,8 +44,20 @@ const t = words({
   synced: ["reached the server {time}", "llegó al servidor: {time}", "máy chủ nhận lúc {time}"],
   forced: ["past their capacity", "por encima de su capacidad", "vượt sức chứa"],
   repriced: ["price changed", "precio modificado", "đã đổi giá"],
+  someone: ["a driver", "un repartidor", "một tài xế"],
+  parcel: ["parcel {n}", "bulto {n}", "kiện {n}"],
+  nextAttempt: ["another attempt on {day}", "otro intento el {day}", "giao lại vào {day}"],
+  sendBack: ["return to sender", "devolver al remitente", "hoàn trả người gửi"],
+  tries: ["{n} try left|{n} tries left", "queda {n} intento|quedan {n} intentos", "còn {n} lần thử"],
+  signed: ["signed", "firmado", "đã ký"],
+  pinRight: ["correct PIN", "PIN correcto", "mã PIN đúng"],
+  pinWrong: ["wrong PIN", "PIN incorrecto", "mã PIN sai"],
+  noProof: ["missing: {proof}", "falta: {proof}", "thiếu: {proof}"],
+  noParcels: ["parcel {list} not scanned|parcels {list} not scanned", "bulto {list} sin escanear|bultos {list} sin escanear", "chưa quét kiện {list}"],
   was: ["was {values}", "antes: {values}", "trước đó: {values}"],
 });
+
+const proofText = (/** @type {string[]} */ kinds) => kinds.map((kind) => wordFor(proofs, kind)).join(", ");
 
 /**
  * What a field held before an edit.
@@ -48,6 +65,8 @@ const t = words({
  */
 function former([name, value]) {
   if (name === "cash_due") return money(value);
+  if (name === "weight_g") return value && weight(value);
+  if (name === "proof") return proofText(value ?? []);
   if (name === "size") return wordFor(sizes, value ?? "");
   if (name === "vehicles") return (value ?? []).map((/** @type {string} */ vehicle) => wordFor(vehicles, vehicle));
   return value && typeof value === "object" ? [value.name, placeLine(value), value.phone] : value;
@@ -64,9 +83,18 @@ function details({ type, data = {}, ...event }, nameOf) {
     type === "order.corrected" && wordFor(states, data.state),
     data.reason && wordFor(failures, data.reason),
     data.note,
+    data.parcel && fill(t.parcel, { n: data.parcel }),
+    data.step && wordFor(scanSteps, data.step),
+    data.date && fill(t.nextAttempt, { day: day(data.date) }),
+    data.return && t.sendBack,
+    data.tries_left !== undefined && fill(t.tries, { n: data.tries_left }),
     data.receiver_name,
+    data.signature && t.signed,
+    data.pin_ok !== undefined && (data.pin_ok ? t.pinRight : t.pinWrong),
+    data.missing_proof?.length && fill(t.noProof, { proof: proofText(data.missing_proof) }),
+    data.missing_parcels?.length && fill(t.noParcels, { n: data.missing_parcels.length, list: data.missing_parcels.join(", ") }),
     data.cash_collected > 0 && money(data.cash_collected),
-    data.from_driver_id && fill(t.from, { name: nameOf(data.from_driver_id) }),
+    isStaff && data.from_driver_id && fill(t.from, { name: nameOf(data.from_driver_id) }),
     data.repriced && t.repriced,
     data.forced && t.forced,
     data.pickup_match && `${common.pickup}: ${data.pickup_match}`,
@@ -83,17 +111,19 @@ function details({ type, data = {}, ...event }, nameOf) {
  */
 export function timeline(nameOf) {
   const entry = (/** @type {OrderEvent} */ event) => {
-    const driver = event.driver_id ? nameOf(event.driver_id) : "";
-    const what = [event.type, event.data?.event].filter(Boolean).map((type) => fill(wordFor(happened, type), { driver }));
+    const name = event.driver_id && nameOf(event.driver_id);
+    const what = [event.type, event.data?.event].filter(Boolean).map((type) => fill(wordFor(happened, type), { driver: name || t.someone })).join(" ");
     return h(
       "li",
       { "data-type": event.type },
-      h("div", { class: "grow" }, h("p", null, what.join(" ")), h("p", { class: "hint" }, details(event, nameOf).join(" · "))),
+      h("div", { class: "grow" }, h("p", null, name ? what : what[0].toUpperCase() + what.slice(1)), h("p", { class: "hint" }, details(event, nameOf).join(" · "))),
       h("time", { class: "muted no-print", datetime: event.occurred_at, title: exactTime(event.occurred_at) }, when(event.occurred_at)),
       h("span", { class: "muted print-only" }, exactTime(event.occurred_at)),
       event.type === "order.offered" && event.offer_id && whyDisclosure(event.offer_id, nameOf),
     );
   };
   const element = h("ol", { class: "timeline" });
-  return { element, extend: (/** @type {OrderEvent[]} */ events) => element.append(...events.slice(element.childElementCount).map(entry)) };
+  // Who was asked, and who said no, is the office's business.
+  const told = (/** @type {OrderEvent} */ { type }) => isStaff || !type.includes("offer");
+  return { element, extend: (/** @type {OrderEvent[]} */ events) => element.append(...events.filter(told).slice(element.childElementCount).map(entry)) };
 }
