@@ -30,8 +30,14 @@ test("from the set-up link to the recipient seeing a delivery that was made offl
 
   const { page: phone, connect } = await open({ phone: true, permissions: ["geolocation"], geolocation: { latitude: CENTRE.lat, longitude: CENTRE.lon, accuracy: 8 } });
   const tap = (/** @type {string} */ name) => phone.getByRole("button", { name, exact: true }).click();
+  await phone.addInitScript(() => {
+    // The page's first try at keeping itself for offline use fails, as on a weak signal.
+    const { register } = ServiceWorkerContainer.prototype;
+    ServiceWorkerContainer.prototype.register = () => ((ServiceWorkerContainer.prototype.register = register), Promise.reject(new TypeError("no signal")));
+  });
   await phone.goto(`/driver/${new URL(enrolment).hash}`);
   await tap("Start shift");
+  await phone.waitForFunction(() => navigator.serviceWorker.controller);
 
   await office.getByRole("link", { name: "Board" }).click();
   await office.getByRole("button", { name: "New order" }).click();
@@ -52,7 +58,6 @@ test("from the set-up link to the recipient seeing a delivery that was made offl
   await recipient.getByRole("img", { name: "Tài xế" }).waitFor();
   await inspect(recipient, "recipient-on-the-way");
 
-  await phone.waitForFunction(() => navigator.serviceWorker.controller);
   await connect(false);
   await tap("Deliver");
   await phone.getByLabel("Received by").fill("Carmen");

@@ -19,7 +19,7 @@ export async function install() {
 export function startWorker() {
   const workers = navigator.serviceWorker;
   if (!workers) return; // over plain HTTP
-  const register = () => workers.register("/driver/worker.js").then((registration) => registration.update()).catch(() => {});
+  const register = () => workers.register("/driver/worker.js").then((registration) => (registration.installing ? registration : registration.update())).catch(() => {});
   let [controlled, outdated] = [Boolean(workers.controller), false];
   // A reload loses a half-filled form, and silences offers until the next tap, so it waits for a quiet moment.
   const reloadIfIdle = () => outdated && !document.querySelector("dialog, form") && (document.hidden || !plan().onShift) && location.reload();
@@ -30,4 +30,10 @@ export function startWorker() {
   document.addEventListener("visibilitychange", () => (document.hidden ? reloadIfIdle() : register()));
   addEventListener("online", register);
   register();
+  // One dropped request fails a whole installation, and a worker that starts while the page is still loading can miss it.
+  const insist = setInterval(async () => {
+    if (workers.controller) return clearInterval(insist);
+    const active = (await workers.getRegistration())?.active;
+    return active ? active.postMessage("claim") : register();
+  }, 2000);
 }

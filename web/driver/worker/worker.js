@@ -21,6 +21,7 @@ async function dropOldShells() {
 
 worker.addEventListener("install", (event) => event.waitUntil(keepShell()));
 worker.addEventListener("activate", (event) => event.waitUntil(dropOldShells()));
+worker.addEventListener("message", (event) => event.waitUntil(worker.clients.claim()));
 
 // The cache comes first, because a weak signal hangs rather than fails. The API is never cached.
 worker.addEventListener("fetch", (event) => {
