@@ -70,12 +70,17 @@ func inTown(number int) geo.Point {
 	return town.Centre().Moved(north*metres, east*metres)
 }
 
-func (s *reparto) fillBoard(ctx context.Context, r rig, open, old int) error {
+func (s *reparto) importTown(ctx context.Context, r rig) error {
 	file := filepath.Join(s.storage.Dir, "town.osm")
 	if err := town.WriteFile(file, boardJunctions); err != nil {
 		return err
 	}
-	if _, err := r.binary.Run(ctx, "map", "import", file, "--data", s.storage.Dir); err != nil {
+	_, err := r.binary.Run(ctx, "map", "import", file, "--data", s.storage.Dir)
+	return errors.Join(err, sleep(ctx, time.Second)) // for the server to take it up
+}
+
+func (s *reparto) fillBoard(ctx context.Context, r rig, open, old int) error {
+	if err := s.importTown(ctx, r); err != nil {
 		return err
 	}
 	err := inParallel(ctx, 4, open, func(_, n int) error {

@@ -53,6 +53,7 @@ func benchmarks() []benchmark {
 		{"rounds", "the time for one round of the matcher", true, rounds},
 		{"offers", "the time from an order to its offer, through HTTP", true, offers},
 		{"board", "the console's board in Chromium, with a busy company", true, board},
+		{"imports", "spreadsheets and labels, and accepts meanwhile", true, imports},
 		{"soak", "the full load for a long time, then a crash", false, soak},
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"reparto/dispatch"
 	"reparto/internal/client"
 	"reparto/internal/ids"
 	"reparto/internal/sample"
@@ -74,7 +73,7 @@ func (r *peakRun) measure(ctx context.Context, pending int, original, shrunk []b
 		if _, err := client.Call[queue.Backlog](ctx, r.Admin, http.MethodPatch, backlogPath, queue.Changes{Paused: new(false), Workers: &workers}); err != nil {
 			return err
 		}
-		accepts, err := r.timeAccepts(ctx)
+		accepts, err := r.timeAccepts(ctx, below(timedAccepts))
 		if err != nil {
 			return err
 		}
@@ -97,12 +96,6 @@ func (r *peakRun) measure(ctx context.Context, pending int, original, shrunk []b
 	}
 	fmt.Printf("%d photos still wait, and %d were processed in the last minute\n", b.Pending, b.ProcessedPerMin)
 	return t.print()
-}
-
-func (r *peakRun) newOrder(ctx context.Context) (ids.Order, error) {
-	place := map[string]float64{"lat": 37.39, "lon": -5.98}
-	o, err := client.Call[dispatch.Order](ctx, r.Admin, http.MethodPost, "/v1/orders", map[string]any{"pickup": place, "dropoff": place, "dispatch": "manual"})
-	return o.ID, err
 }
 
 // upload sends the photo with a few bytes after it, which make it a new one.
@@ -140,27 +133,4 @@ func (r *peakRun) timeUploads(ctx context.Context, photo []byte) (own, bare dist
 		bares.add(took)
 	}
 	return owns.all(), bares.all(), nil
-}
-
-func (r *peakRun) timeAccepts(ctx context.Context) (distribution, error) {
-	var accepts latencies
-	l := load{schedule: schedule{time.Now(), acceptEvery}, workers: 1, more: below(timedAccepts)}
-	_, err := l.run(ctx, func(int, int) error {
-		order, err := r.newOrder(ctx)
-		if err != nil {
-			return err
-		}
-		offer, err := client.Call[dispatch.Offer](ctx, r.Admin, http.MethodPost, "/v1/offers", dispatch.NewOffer{Orders: []ids.Order{order}, Driver: ids.Driver(r.ids[0])})
-		if err != nil {
-			return err
-		}
-		began := time.Now()
-		if _, err := client.Call[dispatch.Offer](ctx, r.Admin.As(r.tokens[0]), http.MethodPost, "/v1/offers/"+string(offer.ID)+"/accept", dispatch.Acceptance{Version: offer.Version}); err != nil {
-			return err
-		}
-		accepts.add(time.Since(began))
-		_, err = client.Call[dispatch.Order](ctx, r.Admin, http.MethodPost, "/v1/orders/"+string(order)+"/cancel", nil)
-		return err
-	})
-	return accepts.all(), err
 }
