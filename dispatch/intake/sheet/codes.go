@@ -23,7 +23,7 @@ const (
 	CodeBadWeight       = "bad_weight"
 )
 
-// The codes of warnings.
+// The codes of warnings. CodeExtraCells is one too, when the cells are empty.
 const (
 	CodePastDate        = "past_date"
 	CodeDuplicateColumn = "duplicate_column"
@@ -33,4 +33,8 @@ const (
 	CodeSecondPhone     = "second_phone"
 	CodeDamagedText     = "damaged_text" // letters or digits that were lost before the file came
 	CodeNoOrders        = "no_orders"
+	CodeDateOrder       = "date_order"    // a date makes sense only with day and month the other way round
+	CodeUnusedAmount    = "unused_amount" // a total that is not taken as cash due
+	CodePickupIgnored   = "pickup_ignored"
+	CodeHiddenRow       = "hidden_row"
 )
