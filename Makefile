@@ -5,6 +5,8 @@ export CGO_ENABLED ?= 0
 
 VENDOR := web/assets/vendor
 MAPLIBRE := web/node_modules/maplibre-gl
+ZXING := web/node_modules/zxing-wasm
+LIBRARIES := $(VENDOR)/maplibre-gl.mjs $(VENDOR)/zxing/reader/index.js
 
 web/node_modules/.package-lock.json: web/package-lock.json
 	cd web && npm ci --loglevel=error
@@ -14,12 +16,18 @@ $(VENDOR)/maplibre-gl.mjs: web/node_modules/.package-lock.json
 	cp $(MAPLIBRE)/LICENSE.txt $(VENDOR)/maplibre-gl-licence.txt
 	cp $(addprefix $(MAPLIBRE)/dist/maplibre-gl,.css -worker.mjs .mjs) $(VENDOR)
 
-# The pages work without MapLibre, with a line in place of each map.
-vendor:
-	@$(MAKE) -s $(VENDOR)/maplibre-gl.mjs || echo "Building without maps: they need npm, to fetch MapLibre."
+$(VENDOR)/zxing/reader/index.js: web/node_modules/.package-lock.json
+	mkdir -p $(@D)
+	cp $(ZXING)/LICENSE $(VENDOR)/zxing-wasm-licence.txt
+	cp $(ZXING)/dist/es/share.js $(VENDOR)/zxing
+	cp $(ZXING)/dist/reader/zxing_reader.wasm $(ZXING)/dist/es/reader/index.js $(@D)
 
-# A binary to ship, which must have its maps.
-dist: $(VENDOR)/maplibre-gl.mjs
+# The pages work without the libraries, with a line in place of each map and of the scanner's camera.
+vendor:
+	@$(MAKE) -s $(LIBRARIES) || echo "Building without maps and camera scanning: they need npm, to fetch MapLibre and ZXing."
+
+# A binary to ship, which must have them.
+dist: $(LIBRARIES)
 	go build -tags nodynamic -trimpath -ldflags=-s -o reparto .
 
 # Without nodynamic the HEIC decoder looks for a system library, and the binary is not static.

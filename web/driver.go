@@ -31,7 +31,7 @@ func (p pages) driverWorker(c echo.Context) error {
 	}
 	shell, err := json.Marshal(map[string]any{
 		"base": p.site.URL(""),
-		"files": slices.Concat(p.site.URLs("", "driver", "driver/screens", "driver/icons"), slices.DeleteFunc(p.site.URLs("", "assets"), func(url string) bool {
+		"files": slices.Concat(p.site.URLs("", "driver", "driver/screens", "driver/icons", "assets/vendor/zxing", "assets/vendor/zxing/reader"), slices.DeleteFunc(p.site.URLs("", "assets"), func(url string) bool {
 			return url == p.site.URL("assets/map.js") || url == p.site.URL("assets/basemap.js")
 		})),
 	})

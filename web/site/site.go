@@ -38,7 +38,7 @@ type file struct {
 func contentType(name string) string {
 	return map[string]string{
 		".js": "text/javascript; charset=utf-8", ".mjs": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8",
-		".svg": "image/svg+xml", ".png": "image/png", ".txt": "text/plain; charset=utf-8",
+		".svg": "image/svg+xml", ".png": "image/png", ".txt": "text/plain; charset=utf-8", ".wasm": "application/wasm",
 	}[path.Ext(name)]
 }
 
@@ -94,8 +94,11 @@ func (s *Site) HasMapLibrary() bool { return s.files[mapLibrary].plain != nil }
 func (s *Site) Mount(e *echo.Echo) {
 	e.GET("/static/*", func(c echo.Context) error {
 		name, current := strings.CutPrefix(c.Request().URL.Path, s.base)
+		if !current {
+			return echo.ErrGone // so a page can tell that it is out of date from a library that the build lacks
+		}
 		f, known := s.files[name]
-		if !current || !known {
+		if !known {
 			return echo.ErrNotFound
 		}
 		header := c.Response().Header()
@@ -111,13 +114,14 @@ func (s *Site) Mount(e *echo.Echo) {
 }
 
 // Render answers with a page. It may load nothing from another host, but for images from tileOrigin if that is given.
+// WebAssembly is allowed for the barcode decoder.
 func (s *Site) Render(c echo.Context, status int, name string, data any, tileOrigin string) error {
 	var page bytes.Buffer
 	if err := s.templates.ExecuteTemplate(&page, name, data); err != nil {
 		return err
 	}
 	header := c.Response().Header()
-	header.Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; worker-src 'self'; manifest-src 'self'; "+
+	header.Set("Content-Security-Policy", "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; worker-src 'self'; manifest-src 'self'; "+
 		"img-src 'self' data: blob: "+tileOrigin+"; connect-src 'self' "+tileOrigin+"; base-uri 'none'; form-action 'self'; frame-ancestors 'none'")
 	header.Set("Referrer-Policy", "strict-origin") // a path may be a secret
 	header.Set("Cross-Origin-Opener-Policy", "same-origin")
