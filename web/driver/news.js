@@ -20,9 +20,11 @@ export function tell(news) {
 export const dismiss = (id) => keep({ news: state.news.filter((news) => news.id !== id) });
 
 /** @param {Order} order */
-function contents({ pickup, dropoff, cash_due: cash, parcels }) {
+function contents(order) {
+  const { pickup, dropoff, cash_due: cash, parcels, proof } = order;
+  const next = order.state === "failed" ? order.returning || order.next_attempt_on : undefined;
   const both = (/** @type {(keyof Place)[]} */ ...fields) => JSON.stringify(fields.map((field) => [pickup[field], dropoff[field]]));
-  return { address: both("address", "lat", "lon"), contact: both("name", "phone"), notes: both("notes"), window: both("after", "before"), cash, parcels };
+  return { address: both("address", "lat", "lon"), contact: both("name", "phone"), notes: both("notes"), window: both("after", "before"), cash, parcels, proof: proof.join(), next };
 }
 
 /**
@@ -45,8 +47,10 @@ export function newsBetween(before, agenda) {
     const earlier = Object.values(contents(old));
     const edited = Object.entries(contents(order)).flatMap(([name, value], i) => (value === earlier[i] ? [] : name));
     const unread = state.news.find(({ id, kind }) => id === order.id && kind === "edited")?.details ?? [];
-    if (order.state !== old.state) add(order, order.state === "failed" ? "recalled" : "corrected");
-    else if (edited.length) add(order, "edited", [...new Set([...unread, ...edited])]);
+    const retried = state.outbox.some(({ action, target }) => action === "retry" && target === order.id); // which moves the window to the chosen day
+    const loadedByDepot = old.state === "accepted" && order.state === "picked_up" && order.labels.some(({ scan }) => scan === "load"); // as the driver watched
+    if (order.state !== old.state && !loadedByDepot) add(order, order.state === "failed" ? "recalled" : "corrected");
+    else if (edited.length && !(retried && edited.join() === "window")) add(order, "edited", [...new Set([...unread, ...edited])]);
   }
   for (const order of is.orders.values()) {
     const offered = expected.delete(order.id) || (document.hidden && was.offer?.order_ids.includes(order.id)); // or accepted in another tab

@@ -8,7 +8,7 @@ import { rows, write } from "./store.js";
 
 /** @import { Order } from "../assets/types.js" */
 
-/** @typedef {"pickup" | "deliver" | "fail" | "retry" | "return" | "unassign"} OrderAction */
+/** @typedef {"pickup" | "deliver" | "fail" | "retry" | "return" | "unassign" | "scan" | "follow-up"} OrderAction */
 
 /**
  * @typedef {object} Item
@@ -70,6 +70,20 @@ async function add(...drafts) {
 /** @type {(target: string, name: string, photo: Blob) => Promise<Draft>} Safari loses stored Blobs, so the bytes are kept. */
 const photoDraft = async (target, name, photo) => ({ action: "photo", target, name, body: {}, bytes: await photo.arrayBuffer() });
 
+/** @typedef {{order: Order, action: OrderAction, body?: Record<string, any>, photo?: Blob}} Report */
+
+/** @param {Report[]} reports Saved in their order, all or none. */
+export async function reportAll(reports) {
+  /** @type {Draft[]} */
+  const drafts = [];
+  for (const { order, action, body = {}, photo } of reports) {
+    drafts.push({ action, target: order.id, name: orderName(order), body });
+    if (photo) drafts.push(await photoDraft(order.id, orderName(order), photo));
+  }
+  await add(...drafts);
+  keep({ news: state.news.filter(({ id, kind }) => kind !== "assigned" || !drafts.some(({ target }) => target === id)) }); // acting on it shows that it was read
+}
+
 /**
  * @param {Order} order
  * @param {OrderAction} action
@@ -77,11 +91,9 @@ const photoDraft = async (target, name, photo) => ({ action: "photo", target, na
  * @param {Blob} [photo]
  */
 export async function report(order, action, body = {}, photo) {
-  const name = orderName(order);
-  await add({ action, target: order.id, name, body }, ...(photo ? [await photoDraft(order.id, name, photo)] : []));
-  keep({ news: state.news.filter(({ id, kind }) => id !== order.id || kind !== "assigned") }); // acting on it shows that it was read
+  await reportAll([{ order, action, body, photo }]);
   if (action !== "deliver") return;
-  const delivery = { id: order.id, name, at: now(), cash: body.cash_collected ?? 0, photo: Boolean(photo) };
+  const delivery = { id: order.id, name: orderName(order), at: now(), cash: body.cash_collected ?? 0, photo: Boolean(photo) };
   keep({ delivered: [delivery, ...recentlyDelivered().filter(({ id }) => id !== order.id)] });
 }
 

@@ -6,7 +6,7 @@ import { recall, remember } from "./phone.js";
 /** @import { Agenda, Company } from "../assets/types.js" */
 /** @import { Item } from "./outbox.js" */
 
-/** @typedef {{id: string, kind: "gone" | "taken" | "edited" | "assigned" | "recalled" | "corrected" | "shiftEnded" | "refused" | "photoRefused", name?: string, details?: string[], version?: number}} News */
+/** @typedef {{id: string, kind: "gone" | "taken" | "edited" | "assigned" | "recalled" | "corrected" | "shiftEnded" | "refused" | "photoRefused" | "wrongPIN", name?: string, details?: string[], version?: number}} News */
 /** @typedef {{id: string, name: string, at: number, cash: number, photo: boolean, refused?: boolean}} Delivered */
 
 /** The part that survives a reload, and that tabs share. */
@@ -37,12 +37,16 @@ export const state = {
   sound: false,
 };
 
-/** @type {(() => void)[]} */
-const watchers = [];
+/** @type {Set<() => void>} */
+const watchers = new Set();
 
-/** @param {() => void} watcher Called now, and after every change. */
-export function watch(watcher) {
-  watchers.push(watcher);
+/**
+ * @param {() => void} watcher Called now, and after every change.
+ * @param {AbortSignal} [until]
+ */
+export function watch(watcher, until) {
+  watchers.add(watcher);
+  until?.addEventListener("abort", () => watchers.delete(watcher));
   watcher();
 }
 

@@ -1,5 +1,6 @@
 // Empties the outbox. Actions go strictly in order; photos go beside them, so that a slow one holds nothing up.
 import { Problem } from "../assets/api.js";
+import { isFinal } from "../assets/scan-final.js";
 import { refresh } from "./line.js";
 import { tell } from "./news.js";
 import { markAnswered, remove } from "./outbox.js";
@@ -17,6 +18,7 @@ async function post({ action, target, body, key: once, at }) {
   const timed = { ...body, occurred_at: new Date(at), sent_at: new Date() };
   if (action === "shift") return request("PUT", "/drivers/me/shift", timed);
   if (action === "decline") return request("POST", `/offers/${target}/decline`, undefined, { once });
+  if (action === "scan") return (await request("POST", "/scans", timed, { once })).order ?? {};
   if (action !== "photo") return request("POST", `/orders/${target}/${action}`, timed, { once });
   const bytes = await image(once);
   if (!bytes) return { id: "sent by another tab" };
@@ -24,18 +26,14 @@ async function post({ action, target, body, key: once, at }) {
 }
 
 /**
- * A revoked key is no verdict on the item, and nor is a proxy's refusal, which has the code `unavailable`.
- * @param {Problem} problem
- */
-const isFinal = ({ status, code }) => status >= 400 && status < 500 && status !== 429 && !["in_progress", "unavailable", "unauthenticated"].includes(code);
-
-/**
  * Returns once the server has had its last word on an item, and else throws.
  * @param {Item} item
  */
 async function send(item) {
   try {
-    if (!(await post(item)).id) throw new Problem(0, { code: "offline" }); // a Wi-Fi's sign-in page says 200 too
+    const answer = await post(item);
+    if (!answer.id) throw new Problem(0, { code: "offline" }); // a Wi-Fi's sign-in page says 200 too
+    if (item.body.pin && answer.attention.includes("pin_mismatch")) tell([{ id: `pin ${item.target}`, kind: "wrongPIN", name: item.name }]);
   } catch (error) {
     if (!(error instanceof Problem && isFinal(error))) throw error;
     if (item.action === "decline" || (item.action === "unassign" && error.code === "not_holder")) return; // the driver has their wish either way

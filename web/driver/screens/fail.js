@@ -4,9 +4,10 @@ import { field, form, input } from "../../assets/form.js";
 import { orderName } from "../../assets/format.js";
 import { fill, words } from "../../assets/language.js";
 import { confirmed } from "../../assets/ui.js";
-import { failures } from "../../assets/vocabulary.js";
-import { report } from "../outbox.js";
+import { common, failures } from "../../assets/vocabulary.js";
+import { report, reportAll } from "../outbox.js";
 import { camera } from "./camera.js";
+import { followUpFields, followUpOf, followUpReports } from "./follow-up.js";
 import { choice, settle, sheet } from "./parts.js";
 
 /** @import { Order } from "../../assets/types.js" */
@@ -23,6 +24,7 @@ const t = words({
   next: ["What next for {name}?", "¿Qué hacer con {name}?", "Làm gì tiếp với {name}?"],
   again: ["Try again later", "Volver a intentarlo", "Giao lại sau"],
   againText: ["You keep it, and it becomes your last stop.", "Te lo quedas y pasa a ser tu última parada.", "Bạn giữ hàng, đơn thành điểm dừng cuối."],
+  plan: ["Another day, or back to the sender", "Otro día, o devolver al remitente", "Ngày khác, hoặc trả người gửi"],
   depot: ["Handed in at the depot", "Dejado en el almacén", "Đã nộp về kho"],
   sender: ["Left with the sender", "Dejado al remitente", "Đã gửi lại chỗ người gửi"],
   handedText: ["It waits there for another attempt.", "Espera allí a un nuevo intento.", "Hàng chờ ở đó để giao lần sau."],
@@ -53,15 +55,21 @@ export function openProblem(order) {
   const proof = camera();
   settle(sheet(fill(t.title, { name: orderName(order) }), (close) => {
     const submit = async (/** @type {Record<string, string>} */ values) => {
-      await report(order, "fail", { reason: values.reason, note: values.note.trim() || undefined }, await proof.photo());
+      const body = { reason: values.reason, note: values.note.trim() || undefined };
+      await reportAll([{ order, action: "fail", body, photo: await proof.photo() }, ...followUpReports(order, values)]);
       close();
     };
     return form({ verb: t.record, submit },
       h("fieldset", null, h("legend", null, t.reason), h("div", { class: "reasons" }, options)),
       field(t.note, note),
       proof.element,
-      !onBoard && partings(order, close)("signOut", t.release, t.releaseText, "unassign"));
+      onBoard ? followUpFields(order) : partings(order, close)("signOut", t.release, t.releaseText, "unassign"));
   }));
+}
+
+/** @param {Order} order */
+function openFollowUp(order) {
+  sheet(orderName(order), (close) => form({ verb: common.save, submit: (values) => reportAll(followUpReports(order, values)).then(close) }, followUpFields(order)));
 }
 
 /** @param {Order} order */
@@ -72,6 +80,7 @@ export function openAfterFailure(order) {
     if (order.custody !== "driver") return h("div", { class: "choices" }, parting("signOut", t.release, t.releaseText, "retry"), order.custody === "sender" && returned);
     return h("div", { class: "choices" },
       choice("clock", t.again, t.againText, () => report(order, "retry").then(close)),
+      choice("edit", t.plan, followUpOf(order), () => (close(), openFollowUp(order))),
       parting("box", t.depot, t.handedText, "retry", { handed_in: "depot" }),
       parting("shop", t.sender, t.handedText, "retry", { handed_in: "sender" }),
       returned);

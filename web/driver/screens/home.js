@@ -8,6 +8,7 @@ import { plan } from "../plan.js";
 import { state, update, watch } from "../state.js";
 import { deliveredList } from "./delivered.js";
 import { demandHint } from "./hint.js";
+import { loadReminder } from "./load.js";
 import { openMenu } from "./menu.js";
 import { announce, locationHelp, newsList } from "./notices.js";
 import { followOffer, offerReminder } from "./offer.js";
@@ -50,7 +51,7 @@ export function showHome() {
     drawNews([offerReminder(), locationHelp(), newsList()], state.news.map(({ id }) => id).join());
     if (announce()) main.scrollTo(0, 0);
     if (!state.agenda) return void drawWork(state.line === "offline" ? idle() : h("p", { class: "loading" }, common.loading));
-    drawWork([!onShift && shiftNotice(), task ? taskList(tasks, task) : onShift && idle()], versions);
+    drawWork([!onShift && shiftNotice(), task && loadReminder(task), task ? taskList(tasks, task) : onShift && idle()], versions);
     drawRest([demandHint(onShift && !task), deliveredList(), onShift && !task && reachSuggestions()]);
     const actions = !onShift ? startShiftButton() : task ? taskActions(task, tasks) : endShiftButton();
     if (drawBar(actions, `${task?.id} ${task?.order.version}`) && shown !== `${onShift} ${task?.id}`) {

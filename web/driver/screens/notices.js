@@ -23,6 +23,8 @@ const t = words({
   shiftEnded: ["Your shift has been ended, and your location is no longer shared.", "Tu turno se ha cerrado y ya no se comparte tu ubicación.", "Ca của bạn đã kết thúc, vị trí không còn được chia sẻ."],
   refused: ["{name}: {why}", "{name}: {why}", "{name}: {why}"],
   photoRefused: ["The photo for {name} was not accepted. {why}", "No se ha aceptado la foto de {name}. {why}", "Ảnh của {name} không được nhận. {why}"],
+  wrongPIN: ["The PIN for {name} was wrong. The delivery is recorded, and the office has been told.", "El PIN de {name} era incorrecto. La entrega queda registrada y se ha avisado a la oficina.", "Mã PIN của {name} không đúng. Lần giao đã được ghi và văn phòng đã được báo."],
+  notYours: ["A parcel that you scanned is no longer yours. Call the office.", "Un bulto que has escaneado ya no es tuyo. Llama a la oficina.", "Kiện bạn đã quét không còn là của bạn. Hãy gọi văn phòng."],
   noDepot: ["The company has no depot, so the order is still yours. Call the office.", "La empresa no tiene almacén, así que el pedido sigue siendo tuyo. Llama a la oficina.", "Công ty chưa có kho nên đơn vẫn là của bạn. Hãy gọi văn phòng."],
   many: ["{n} orders", "{n} pedidos", "{n} đơn"],
   dismiss: ["Dismiss", "Descartar", "Bỏ qua"],
@@ -35,6 +37,8 @@ const fields = words({
   window: ["time", "horario", "thời gian"],
   cash: ["cash to collect", "importe a cobrar", "tiền cần thu"],
   parcels: ["parcels", "bultos", "số kiện"],
+  proof: ["proof of delivery", "prueba de entrega", "bằng chứng giao hàng"],
+  next: ["what happens next", "qué hacer ahora", "việc cần làm tiếp"],
 });
 
 const help = words({
@@ -69,7 +73,8 @@ export function locationHelp() {
 /** @param {News} news */
 function sentence({ kind, name = "", details = [] }) {
   const what = new Intl.ListFormat(locale).format(details.map((field) => wordFor(fields, field)));
-  return fill(t[kind], { name: name || common.driver, what, why: details[0] === "no_depot" ? t.noDepot : (details[1] ?? "") });
+  const why = { no_depot: t.noDepot, unknown_parcel: t.notYours, wrong_parcel: t.notYours }[details[0]] ?? details[1] ?? "";
+  return fill(t[kind], { name: name || common.driver, what, why });
 }
 
 /** News that events have not overtaken. Several of one kind, such as a whole round, make one line. */

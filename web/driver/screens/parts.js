@@ -31,6 +31,18 @@ export function sheet(title, content) {
 }
 
 /**
+ * A sheet for content that works for as long as it is open.
+ * @param {string} title
+ * @param {(close: () => void, closed: AbortSignal) => Child} content
+ */
+export function liveSheet(title, content) {
+  const closed = new AbortController();
+  const element = sheet(title, (close) => content(close, closed.signal));
+  element.addEventListener("close", () => closed.abort());
+  return element;
+}
+
+/**
  * Makes buttons that have just appeared deaf for a moment, or a tap meant for what was there before would land on them.
  * @param {Element} element
  */

@@ -35,6 +35,8 @@ const actions = words({
   retry: ["Another attempt", "Nuevo intento", "Giao lại"],
   return: ["Returned", "Devuelto", "Đã hoàn trả"],
   unassign: ["Released", "Liberado", "Đã trả đơn"],
+  scan: ["Parcel scanned", "Bulto escaneado", "Đã quét kiện"],
+  "follow-up": ["What happens next", "Qué hacer ahora", "Việc cần làm tiếp"],
   photo: ["Photo", "Foto", "Ảnh"],
   shift: ["Shift", "Turno", "Ca làm"],
   decline: ["Offer declined", "Oferta rechazada", "Đã từ chối lời mời"],

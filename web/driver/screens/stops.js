@@ -4,12 +4,13 @@ import { money, now, orderName, placeLine, range } from "../../assets/format.js"
 import { icon } from "../../assets/icons.js";
 import { fill, words } from "../../assets/language.js";
 import { badge, button } from "../../assets/ui.js";
-import { common } from "../../assets/vocabulary.js";
-import { report } from "../outbox.js";
+import { common, proofs } from "../../assets/vocabulary.js";
 import { placeOf } from "../plan.js";
 import { state, update } from "../state.js";
 import { openDelivery } from "./deliver.js";
 import { openAfterFailure, openProblem } from "./fail.js";
+import { followUpOf } from "./follow-up.js";
+import { loadsByScan, openLoading, pickUp } from "./load.js";
 import { navigationLink } from "./navigate.js";
 import { fact, windowOf } from "./parts.js";
 
@@ -24,10 +25,13 @@ const t = words({
   late: ["Late", "Con retraso", "Trễ"],
   collect: ["Collect {amount}", "Cobrar {amount}", "Thu {amount}"],
   for: ["For {name}", "Para {name}", "Giao cho {name}"],
+  needs: ["Needs: {what}", "Requiere: {what}", "Cần: {what}"],
   noPin: ["No pin on the map. Go by the address.", "Sin punto en el mapa. Guíate por la dirección.", "Chưa có ghim trên bản đồ. Hãy đi theo địa chỉ."],
   navigate: ["Navigate", "Navegar", "Chỉ đường"],
   call: ["Call", "Llamar", "Gọi"],
   pickUp: ["Picked up", "Recogido", "Đã lấy hàng"],
+  scan: ["Scan parcels", "Escanear bultos", "Quét kiện hàng"],
+  unscanned: ["Pick up without scanning", "Recoger sin escanear", "Lấy hàng không cần quét"],
   deliver: ["Deliver", "Entregar", "Giao hàng"],
   problem: ["Problem", "Incidencia", "Sự cố"],
   first: ["Go to its pickup first", "Ir antes a su recogida", "Đến điểm lấy hàng trước"],
@@ -85,21 +89,24 @@ function opened(task, i) {
     h("div", null, h("h3", { tabindex: -1 }, placeLine(place)), place.name && h("p", { class: "who" }, place.name)),
     place.notes && h("p", { class: "notes" }, place.notes),
     h("ul", { class: "facts" },
+      kind === "failed" && atDoor && fact(order.returning ? "back" : "clock", followUpOf(order), "next"),
       atDoor && order.cash_due > 0 && fact("cash", fill(t.collect, { amount: money(order.cash_due) }), "cash"),
       windowOf(place) && fact("clock", windowOf(place)),
       arrival && fact("navigate", fill(t.arrive, { time: range(arrival) })),
       fact("box", [fill(common.parcels, { n: order.parcels }), !atDoor && order.dropoff.name && ` · ${fill(t.for, { name: order.dropoff.name })}`]),
+      atDoor && order.proof.length > 0 && fact("signature", fill(t.needs, { what: order.proof.map((proof) => proofs[proof]).join(" · ") })),
       place.lat === undefined && fact("pin", t.noPin)),
     h("div", { class: "links" },
       h("a", { class: "button", href: navigationLink(place), target: "_blank", rel: "noreferrer" }, icon("navigate"), t.navigate),
-      place.phone && h("a", { class: "button", href: `tel:${place.phone.replace(/[^\d+]/g, "")}` }, icon("phone"), t.call)));
+      place.phone && h("a", { class: "button", href: `tel:${place.phone.replace(/[^\d+]/g, "")}` }, icon("phone"), t.call)),
+    kind === "pickup" && order.labels.length > 0 && (loadsByScan(order) ? button(t.unscanned, () => pickUp(order.id), { kind: "quiet" }) : button(t.scan, () => openLoading(order), { kind: "quiet", icon: "scan" })));
 }
 
 /** @type {(task: Task, i: number) => HTMLElement} */
 function folded(task, i) {
   const { order, kind } = task;
   const [place, arrival] = [placeOf(task), arrivalOf(task)];
-  const details = [windowOf(place) || (arrival && range(arrival)), kind === "dropoff" && order.cash_due > 0 && money(order.cash_due), place.name].filter(Boolean).join(" · ");
+  const details = kind === "failed" && order.custody === "driver" ? followUpOf(order) : [windowOf(place) || (arrival && range(arrival)), kind === "dropoff" && order.cash_due > 0 && money(order.cash_due), place.name].filter(Boolean).join(" · ");
   const text = h("span", { class: "grow" }, caption(task), h("strong", { class: "clip" }, placeLine(place)), details && h("span", { class: "hint clip" }, details));
   return h("li", { class: `stop ${kind}` }, h("button", { type: "button", class: "card row", onclick: () => choose(task.id) }, step(task, i), text, icon("down")));
 }
@@ -129,6 +136,7 @@ export function taskActions({ kind, order }, tasks) {
   }
   const pickup = tasks.find((task) => task.order === order && task.kind === "pickup");
   if (kind === "dropoff" && pickup) return button(t.first, () => choose(pickup.id), { kind: "main" });
-  const action = pickup ? button(t.pickUp, () => report(order, "pickup"), { ...main, icon: "box" }) : button(t.deliver, () => openDelivery(order), { ...main, icon: "check" });
-  return [button(t.problem, () => openProblem(order)), action];
+  const problem = button(t.problem, () => openProblem(order));
+  if (!pickup) return [problem, button(t.deliver, () => openDelivery(order), { ...main, icon: "check" })];
+  return [problem, loadsByScan(order) ? button(t.scan, () => openLoading(order), { ...main, icon: "scan" }) : button(t.pickUp, () => pickUp(order.id), { ...main, icon: "box" })];
 }
