@@ -36,6 +36,7 @@ type View struct {
 	Order        *dispatch.Tracking // nil for a link that is wrong or has expired
 	Steps        []Step
 	Window, Cash string
+	NextAttempt  string
 	Photo        string
 	Live         bool // whether it may yet change
 
@@ -62,6 +63,10 @@ func NewView(chosen, accepted string, s *settings.Settings, now clock.Time) *Vie
 func (v *View) Show(t dispatch.Tracking, token string) {
 	phase := string(t.State)
 	switch {
+	case t.Returning:
+		phase, t.PIN, t.CashDue, t.ETA = "returning", "", 0, nil // nobody is coming to the door
+	case t.NextAttempt != "" && (t.State == dispatch.Failed || t.DriverName == ""):
+		phase = "again"
 	case t.State == dispatch.Offered:
 		phase = string(dispatch.Pending)
 	case t.DriverPosition != nil:
@@ -73,11 +78,14 @@ func (v *View) Show(t dispatch.Tracking, token string) {
 	}
 	// A photo that was taken offline can come well after the delivery.
 	v.Live, v.AsOf = t.EndedAt == 0 || t.State == dispatch.Delivered && (t.PhotoURL == "" || v.now.Sub(t.EndedAt) < 5*time.Minute), fmt.Sprintf(v.T["as_of"], v.when(v.now))
-	if t.State != dispatch.Cancelled && t.State != dispatch.Returned {
+	if t.State != dispatch.Cancelled && t.State != dispatch.Returned && !t.Returning {
 		v.Steps = []Step{{v.T["step_received"], v.when(t.CreatedAt)}, {v.T["step_collected"], v.when(t.PickedUpAt)}, {v.T["step_delivered"], v.when(t.EndedAt)}}
 	}
 	if t.ETA != nil {
 		v.Window = v.when(t.ETA.Earliest) + " – " + v.local(t.ETA.Latest).Format("15:04")
+	}
+	if day, err := time.Parse(time.DateOnly, string(t.NextAttempt)); err == nil && v.Window == "" {
+		v.NextAttempt = v.day(day)
 	}
 	if t.CashDue > 0 {
 		v.Cash = v.money(t.CashDue)
@@ -101,6 +109,10 @@ func (v *View) when(t clock.Time) string {
 	default:
 		return v.local(t).Format("2/1, 15:04")
 	}
+}
+
+func (v *View) day(t time.Time) string {
+	return strings.Split(v.T["weekdays"], ",")[t.Weekday()] + " " + t.Format(v.T["day_layout"])
 }
 
 func (v *View) money(amount dispatch.Money) string {
