@@ -110,7 +110,7 @@ func TestCoordinatesCountsAndLengths(t *testing.T) {
 		}
 		return fmt.Sprint(*r.Dropoff.Lat, *r.Dropoff.Lon)
 	}
-	check(t, o, "lat|lon", pin, all("37.398 -5.991", "37,398|-5,991", "37.398|−5.991", "37.398° N|5.991 W"))
+	check(t, o, "lat|lon", pin, all("37.398 -5.991", "37,398|-5,991", "37.398|−5.991", "37.398° N|5.991 W", "3.7398E+01|-５.９９１"))
 	check(t, o, "lat|lon", pin, all("bad_coordinate", "37.398|", "373.980|-5.991", "37.398.000|-5", "NaN|-5", "37 W|5"))
 	check(t, o, "lat|lon", pin, all("none", "0|0", "|"))
 	check(t, o, "gps", pin, all("37.398 -5.991", "37.398,-5.991", "37,398, -5,991", "(37.398 -5.991)", "37,398,-5,991"))
@@ -121,7 +121,7 @@ func TestCoordinatesCountsAndLengths(t *testing.T) {
 		"2.5": "2500", "1,250": "1250", "0.250": "250", "500 g": "500", "1.250": "ambiguous_number", "3 lb": "bad_weight", "100001": "bad_weight",
 	})
 	check(t, o, "Nº|Piso|C.P.|Población", func(r sheet.Row) any { return r.Dropoff.Address }, map[string]string{
-		"1|2º B|8001|Barcelona": "Calle Sol 1, 2º B, 08001 Barcelona", "|||Sol": "Calle Sol 1, Sol",
+		"1|2º B|8001|Barcelona": "Calle Sol 1, 2º B, 08001 Barcelona", "|||Sol": "Calle Sol 1, Sol", "||41.004|": "Calle Sol 1, 41004",
 	})
 	check(t, o, "name|notes", func(r sheet.Row) any { return len(r.Dropoff.Name) }, map[string]string{
 		strings.Repeat("ñ", 200) + "|": "400", strings.Repeat("ñ", 201) + "|" + strings.Repeat("😀", 5000): "too_long too_long",

@@ -14,6 +14,7 @@ var (
 	addressFields = []Field{Address, Number, Floor, Address2, Postcode, City}
 	nameFields    = []Field{Name, FirstName, LastName, Company}
 	shopFields    = []Field{Status, CancelledAt, PaymentMethod, Total, Balance, Refunded, Currency, TaskType}
+	numberFields  = []Field{Lat, Lon, PickupLat, PickupLon, Postcode, PickupPostcode, CashDue, Total, Balance, Refunded, Parcels, WeightKg, WeightG}
 	// Every column of these is kept. Of any other field, a row has one value.
 	joinedFields = []Field{Notes, PickupNotes, Address2, Floor, Status}
 )
@@ -149,7 +150,8 @@ func (l *layout) settle(warn func(column, code, format string, args ...any)) {
 		field   Field
 		billing bool
 	}
-	first, manual := map[claim]column{}, map[Field]bool{}
+	const maxPerField = 10
+	first, manual, count := map[claim]column{}, map[Field]bool{}, map[Field]int{}
 	for _, c := range l.columns {
 		if held, ok := first[claim{c.field, c.billing}]; !c.spare && (!ok || c.rank > held.rank) {
 			first[claim{c.field, c.billing}] = c
@@ -159,8 +161,12 @@ func (l *layout) settle(warn func(column, code, format string, args ...any)) {
 	for i := range l.columns {
 		c := &l.columns[i]
 		winner := first[claim{c.field, c.billing}]
-		switch {
-		case c.field == "" || c.field == Ignore || c.field.in(joinedFields):
+		switch count[c.field]++; {
+		case c.field == "" || c.field == Ignore:
+		case count[c.field] > maxPerField:
+			warn(c.header, CodeDuplicateColumn, "%q is not read, since %d other columns give %s", c.header, maxPerField, c.field)
+			c.field = ""
+		case c.field.in(joinedFields):
 		case manual[c.field] && c.rank < rankManual && !c.billing:
 			c.field = ""
 		case c.spare || c.index == winner.index:

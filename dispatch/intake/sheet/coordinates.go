@@ -17,7 +17,7 @@ func splitCoordinates(both value) (lat, lon value) {
 	lat, lon = both, both
 	m := pair.FindStringSubmatch(both.Text)
 	for i := 1; i < len(m); i += 2 {
-		if m[i] != "" && !(isDigits(m[i]) && isDigits(m[i+1])) { // "37,39" is one number
+		if m[i] != "" && !isDigits(m[i]+m[i+1]) { // "37,39" is one number
 			lat.Text, lon.Text = strings.TrimSpace(m[i]), strings.TrimSpace(m[i+1])
 			return lat, lon
 		}

@@ -39,6 +39,7 @@ func TestCSVRowsAreNumberedAndNeverSwallowed(t *testing.T) {
 		"one column":      {"Dirección\nSol, 1\nSol, 2", []string{"2 Sol, 1", "3 Sol, 2"}, nil},
 		"joined files":    {"BMW\n" + head + "A,Sol 1,\nBMW\n" + strings.ToUpper(head) + "B,Sol 2,", []string{"3 Sol 1", "6 Sol 2"}, nil},
 		"totals":          {"name,address,cod\nTotal,Sol 1,5\nTOTAL:,,5\n,,5", []string{"2 Sol 1"}, []string{"3  totals_row", "4  totals_row"}},
+		"summed pins":     {"name,lat,lon\nTotal,50,1\nA,50,1\nTotal,100,2", []string{"2 ", "3 "}, []string{"4  totals_row"}},
 		"only a header":   {head, nil, []string{"1  no_orders"}},
 		"hidden controls": {head + "A,\u200bSol\x00\u00a01 n\u0303,", []string{"2 Sol 1 ñ"}, nil},
 		"broken letter":   {"\ufeff" + head + "A,Peña \xff,", []string{"2 Peña \ufffd"}, []string{"2 address damaged_text"}},

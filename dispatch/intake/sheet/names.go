@@ -8,6 +8,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// longestHeader, in bytes, bounds the work spent on a cell that is no name.
+const longestHeader = 150
+
 // plain is text in lower case, without accents.
 func plain(text string) string {
 	return strings.Map(func(r rune) rune {
@@ -24,6 +27,9 @@ func plain(text string) string {
 // fold keeps the letters and digits of a header's words, so that "C.P." is
 // "cp" and "Fecha de entrega" is "fechaentrega".
 func fold(text string) string {
+	if len(text) > longestHeader {
+		return text
+	}
 	var key strings.Builder
 	for word := range strings.FieldsFuncSeq(plain(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		if word != "de" && word != "del" && word != "of" {
@@ -54,7 +60,7 @@ type meaning struct {
 // names are folded headers. One that starts with "?" is loose.
 var names = index(map[Field]string{
 	Reference: "reference referencia ref order pedido orderid ordername orderref orderreference idpedido refpedido referenciapedido codigopedido " +
-		"externalid madon madonhang mathamchieu ?albaran ?tracking ?expedicion ?mavandon",
+		"externalid madon madonhang mathamchieu ?albaran ?tracking ?expedición ?mavandon",
 	Name: "name fullname nombre nombrecompleto nombreyapellidos nombreapellidos nombreyapellido recipient destinatario destinataria consignee consignatario " +
 		"receiver receptor ten hoten hovaten nguoinhan ?customer ?cliente ?client ?contact ?contacto ?personacontacto ?khachhang",
 	FirstName: "firstname givenname forename",
@@ -82,7 +88,7 @@ var names = index(map[Field]string{
 	Parcels:  "parcels packages pieces boxes parcelcount bultos bulto paquetes cajas sokien kien",
 	WeightKg: "weight weightkg weightkgs totalweight kg kgs kilos peso pesokg pesokgs pesototal khoiluong khoiluongkg trongluong trongluongkg cannang",
 	WeightG:  "weightg weightgrams grams pesog pesogr pesogramos gramos khoiluongg khoiluonggram trongluongg",
-	Notes: "notes note comments comment instructions remarks taskdetails addressdescription notas nota observaciones observacion obs comentarios " +
+	Notes: "notes note comments comment instructions remarks taskdetails addressdescription notas nota observaciones obs observación comentarios " +
 		"comentario instrucciones indicaciones ghichu",
 
 	Status:        "status orderstatus financialstatus fulfillmentstatus paymentstatus estado estadopedido estadopago",
@@ -98,7 +104,7 @@ var names = index(map[Field]string{
 func index(lists map[Field]string) map[string]meaning {
 	all := map[string]meaning{}
 	for field, list := range lists {
-		for name := range strings.FieldsSeq(list) {
+		for name := range strings.FieldsSeq(plain(list)) {
 			if loose, ok := strings.CutPrefix(name, "?"); ok {
 				all[loose] = meaning{field: field, rank: rankLoose}
 			} else {
@@ -142,7 +148,7 @@ var brackets = regexp.MustCompile(`\(.*\)|\[.*\]`)
 
 // recognise says what a header means by itself. It has no field if it is unknown.
 func recognise(header string) meaning {
-	if len(header) > 100 {
+	if len(header) > longestHeader {
 		return meaning{}
 	}
 	key := fold(header)

@@ -121,13 +121,16 @@ func address(parts []string, postcode, city string) string {
 	return join(", ", strings.TrimSuffix(text, ", "+city), town)
 }
 
-var wholeNumber = regexp.MustCompile(`^(\d+)[.,]0{1,2}$`)
+var (
+	wholeNumber = regexp.MustCompile(`^([\d., ]+)[.,]0{1,2}$`)
+	fiveDigits  = regexp.MustCompile(`^(\d?)(\d)[., ]?(\d{3})$`)
+)
 
-// postcode gives back the zero that Excel takes from 08001, where postcodes have five digits.
+// postcode undoes what Excel does to 08001, which is 8001 or 8.001, where postcodes have five digits.
 func (r *reader) postcode(text string) string {
 	text = wholeNumber.ReplaceAllString(oneLine(text, " "), "$1")
-	if len(text) == 4 && isDigits(text) && slices.Contains([]string{"ES", "FR", "IT", "DE", "FI", "MX", "US"}, r.Settings.Country) {
-		return "0" + text
+	if m := fiveDigits.FindStringSubmatch(text); m != nil && slices.Contains([]string{"ES", "FR", "IT", "DE", "FI", "MX", "US"}, r.Settings.Country) {
+		return cmp.Or(m[1], "0") + m[2] + m[3]
 	}
 	return text
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"reparto/dispatch/intake/sheet/grid"
 	"reparto/internal/fault"
@@ -85,6 +86,7 @@ func (r *reader) read(table grid.Table) {
 	}
 	r.surveyDates(body)
 	width := max(header.Width, usualWidth(body))
+	r.sheet.Rows = slices.Grow(r.sheet.Rows, len(body))
 	var rec record
 	for i, line := range body {
 		r.row = line.Number
@@ -162,11 +164,10 @@ func (r *reader) wellFormed(line grid.Line, headerWidth, usualWidth int) bool {
 
 var totalsLabel = regexp.MustCompile(`^((sub|grand|suma)?total(es|s|general)?|sumas?|sum|tong(cong)?)(\d*|(\d*(pedidos|envios|bultos|orders|parcels|acobrar)\d*))$`)
 
-// isTotals reports whether a line that leads nowhere is labelled as a sum, or is the last and holds only what is summed.
+// isTotals reports whether a line with no street is labelled as a sum, or is the last and holds only what is summed.
 func isTotals(line grid.Line, rec *record, last bool) bool {
 	labelled := func(cell grid.Cell) bool { return len(cell.Text) < 40 && totalsLabel.MatchString(fold(cell.Text)) }
-	pinned := rec.first(Lat).Text != "" && rec.first(Lon).Text != "" || rec.first(LatLon).Text != ""
-	if address := rec.first(Address); pinned || address.Text != "" && !labelled(address.Cell) {
+	if address := rec.first(Address); strings.ContainsFunc(address.Text, unicode.IsLetter) && !labelled(address.Cell) {
 		return false
 	}
 	summed := 0
@@ -175,8 +176,9 @@ func isTotals(line grid.Line, rec *record, last bool) bool {
 			summed++
 		}
 	}
-	const shortestPhone = 7 // anything shorter under that header is a count
-	return last && summed == len(line.Cells) || len(rec.first(Phone).Text) < shortestPhone && slices.ContainsFunc(line.Cells, labelled)
+	// Before the end, a row with a pin may be for a customer called Total.
+	pinned := rec.first(Lat).Text != "" && rec.first(Lon).Text != "" || rec.first(LatLon).Text != ""
+	return last && summed == len(line.Cells) || (last || !pinned) && slices.ContainsFunc(line.Cells, labelled)
 }
 
 func shorten(text string, runes int) string {

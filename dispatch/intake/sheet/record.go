@@ -1,8 +1,13 @@
 package sheet
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
 
 	"reparto/dispatch/intake/sheet/grid"
 )
@@ -31,6 +36,9 @@ func (rec *record) load(line grid.Line, columns map[int32]*column) {
 		if t := cell.Text; len(t) > 1 && t[0] == '\'' && strings.IndexByte("0123456789+-", t[1]) >= 0 {
 			cell.Text = t[1:] // the mark that keeps a number as text
 		}
+		if c.field.in(numberFields) {
+			cell = plainNumber(cell)
+		}
 		rec.values = append(rec.values, value{cell, c})
 		if c.billing {
 			billed = billed || c.field == Address
@@ -47,6 +55,21 @@ func (rec *record) load(line grid.Line, columns map[int32]*column) {
 		}
 		return v.billing && (v.field == Phone && phone || v.field != Phone && name)
 	})
+}
+
+// Excel shortens only numbers of twelve digits or more, so one with a small exponent is whole.
+var smallExponent = regexp.MustCompile(`^-?\d([.,]\d{1,14})?[eE][-+]0?\d$`)
+
+// plainNumber writes full-width digits and 3.73919E+01 in the usual way.
+func plainNumber(cell grid.Cell) grid.Cell {
+	if utf8.RuneCountInString(cell.Text) < len(cell.Text) {
+		cell.Text = width.Fold.String(cell.Text)
+	}
+	if strings.ContainsAny(cell.Text, "eE") && smallExponent.MatchString(cell.Text) {
+		n, _ := strconv.ParseFloat(strings.Replace(cell.Text, ",", ".", 1), 64)
+		cell.Text, cell.Kind = strconv.FormatFloat(n, 'f', -1, 64), grid.Number
+	}
+	return cell
 }
 
 // isBlank reports whether text is a way of writing nothing.

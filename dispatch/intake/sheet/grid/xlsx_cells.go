@@ -83,7 +83,9 @@ func (w *workbook) lines(part string, maxRows int) ([]Line, error) {
 	}, func(name string, text []byte) (bool, error) {
 		switch name {
 		case "row":
-			return true, all.add(line)
+			err := all.add(line)
+			line.Cells = line.Cells[:0]
+			return true, err
 		case "c":
 			cell, err := w.cell(kind, style, string(text))
 			if formula && len(text) == 0 && kind != "str" {
