@@ -8,8 +8,10 @@ import (
 	"reparto/dispatch/fleet"
 	"reparto/dispatch/prices"
 	"reparto/geo"
+	"reparto/geo/addresses"
 	"reparto/internal/auth"
 	"reparto/internal/db"
+	"reparto/internal/fault"
 	"reparto/internal/ids"
 	"reparto/internal/once"
 	"reparto/internal/place"
@@ -39,12 +41,15 @@ func (d *Desk) Create(ctx context.Context, caller auth.Caller, n NewOrder) (*Ord
 	if err != nil {
 		return nil, err
 	}
-	draft, err := d.Draft(ctx, sender, n)
+	drafts, err := d.Drafts(ctx, sender, n)
 	if err != nil {
 		return nil, err
 	}
+	if drafts[0].Refusal != nil {
+		return nil, drafts[0].Refusal
+	}
 	o, err := once.Write(ctx, d.db, func(tx *db.Tx) (*Order, error) {
-		orders, err := d.Add(tx, caller, "", []Draft{draft})
+		orders, err := d.Add(tx, caller, "", drafts)
 		if err != nil {
 			return nil, err
 		}
@@ -56,14 +61,31 @@ func (d *Desk) Create(ctx context.Context, caller auth.Caller, n NewOrder) (*Ord
 
 // Draft is an order that is checked, pinned and priced, which no transaction may wait for, and not yet stored.
 type Draft struct {
+	Refusal *fault.Error // why it cannot be
+
 	content  Order
 	matched  Details
 	quote    QuoteID
 	remember []fleet.StopKind
 }
 
-// Draft prepares an order of a sender's.
-func (d *Desk) Draft(ctx context.Context, sender Merchant, n NewOrder) (Draft, error) {
+// Drafts prepares orders of a sender's.
+func (d *Desk) Drafts(ctx context.Context, sender Merchant, wanted ...NewOrder) ([]Draft, error) {
+	var stops []place.Place
+	for _, n := range wanted {
+		stops = append(stops, n.Pickup, n.Dropoff)
+	}
+	lookup, err := d.lookUp(ctx, sender.ID, stops...)
+	drafts := make([]Draft, len(wanted))
+	for i := 0; i < len(wanted) && err == nil; i++ {
+		if drafts[i], err = d.draft(ctx, lookup, sender, wanted[i]); fault.As(err) != nil {
+			drafts[i].Refusal, err = fault.As(err), nil
+		}
+	}
+	return drafts, err
+}
+
+func (d *Desk) draft(ctx context.Context, lookup addresses.Lookup, sender Merchant, n NewOrder) (Draft, error) {
 	if err := cmp.Or(n.Pickup.Check("pickup"), n.Dropoff.Check("dropoff")); err != nil {
 		return Draft{}, err
 	}
@@ -71,7 +93,7 @@ func (d *Desk) Draft(ctx context.Context, sender Merchant, n NewOrder) (Draft, e
 	if err := d.quotedPins(ctx, &n); err != nil {
 		return Draft{}, err
 	}
-	matched, err := d.pin(ctx, sender.ID, &n.Pickup, &n.Dropoff, true)
+	matched, err := pinBoth(ctx, lookup, &n.Pickup, &n.Dropoff, true)
 	o := Order{
 		Reference: n.Reference, Dispatch: cmp.Or(n.Dispatch, Auto), Merchant: sender.ID, Pickup: n.Pickup, Dropoff: n.Dropoff,
 		Parcels: cmp.Or(n.Parcels, 1), Weight: n.Weight, Size: n.Size, Vehicles: n.Vehicles, CashDue: n.CashDue,
@@ -81,7 +103,7 @@ func (d *Desk) Draft(ctx context.Context, sender Merchant, n NewOrder) (Draft, e
 	if n.Quote == "" && err == nil {
 		o.Price = d.cardPrice(&o)
 	}
-	return Draft{o, matched, n.Quote, n.Remember}, err
+	return Draft{nil, o, matched, n.Quote, n.Remember}, err
 }
 
 // Preview is the order as it would be stored, but for its id, labels, times, link and price.

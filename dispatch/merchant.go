@@ -101,7 +101,7 @@ func (d *Desk) saveMerchant(ctx context.Context, known ids.Merchant, changes Mer
 			return Merchant{}, err
 		}
 		pickup.After, pickup.Before, pickup.LocatedBy = 0, 0, ""
-		if _, err := d.addresses.Pin(ctx, known, pickup, true); err != nil {
+		if err := d.addresses.Pin(ctx, known, pickup, true); err != nil {
 			return Merchant{}, err
 		}
 	}

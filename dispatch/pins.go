@@ -35,10 +35,29 @@ func (c *change) flagPin(o *Order) {
 	c.flag(o, NoPin, missing)
 }
 
+// lookUp prepares to find those of some places that have only an address.
+func (d *Desk) lookUp(ctx context.Context, merchant ids.Merchant, all ...place.Place) (addresses.Lookup, error) {
+	var wanted []string
+	for _, p := range all {
+		if !p.Pinned() {
+			wanted = append(wanted, p.Address)
+		}
+	}
+	return d.addresses.Lookup(ctx, merchant, wanted...)
+}
+
 // pin looks up those of an order's places that have only an address, and returns what each matched.
-func (d *Desk) pin(ctx context.Context, merchant ids.Merchant, pickup, dropoff *place.Place, local bool) (matched Details, err error) {
+func (d *Desk) pin(ctx context.Context, merchant ids.Merchant, pickup, dropoff *place.Place, local bool) (Details, error) {
+	lookup, err := d.lookUp(ctx, merchant, *pickup, *dropoff)
+	if err != nil {
+		return nil, err
+	}
+	return pinBoth(ctx, lookup, pickup, dropoff, local)
+}
+
+func pinBoth(ctx context.Context, lookup addresses.Lookup, pickup, dropoff *place.Place, local bool) (matched Details, err error) {
 	for name, p := range map[string]*place.Place{"pickup_match": pickup, "dropoff_match": dropoff} {
-		label, failure := d.addresses.Pin(ctx, merchant, p, local)
+		label, failure := lookup.Pin(ctx, p, local)
 		matched, err = with(matched, name, label), errors.Join(err, failure)
 	}
 	return matched, err
@@ -81,13 +100,13 @@ func (d *Desk) FindPins(ctx context.Context) error {
 		return nil
 	}
 	p.news.Store(false)
-	orders, err := db.All(d.db.Reader(ctx), (*Order).fields, `SELECT `+orderColumns+` FROM orders WHERE `+unpinned+` ORDER BY id`)
+	orders, err := db.All(d.db.Reader(ctx), func(o *Order) []any { return []any{&o.ID, &o.Version} }, `SELECT id, version FROM orders WHERE `+unpinned+` ORDER BY id`)
 	orders = slices.DeleteFunc(orders, func(o Order) bool { return p.tried[o.ID] == o.Version })
 	// An address that the geocoder always fails on must not keep the others from it.
 	slices.SortStableFunc(orders, func(a, b Order) int { return cmp.Compare(p.failures[a.ID], p.failures[b.ID]) })
 	for i := range orders {
 		// Once the geocoder has failed, the rest are not kept waiting for it.
-		switch failure := d.findPin(ctx, &orders[i], err != nil); {
+		switch failure := d.findPin(ctx, orders[i].ID, err != nil); {
 		case err != nil:
 		case failure != nil:
 			err = failure
@@ -118,7 +137,11 @@ type pinSearch struct {
 	failedAt time.Time
 }
 
-func (d *Desk) findPin(ctx context.Context, seen *Order, local bool) error {
+func (d *Desk) findPin(ctx context.Context, id ids.Order, local bool) error {
+	seen, err := readAnyOrder(d.db.Reader(ctx), id)
+	if err != nil {
+		return err
+	}
 	matched, err := d.pin(ctx, seen.Merchant, &seen.Pickup, &seen.Dropoff, local)
 	if len(matched) == 0 {
 		return err

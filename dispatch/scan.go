@@ -3,6 +3,7 @@ package dispatch
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"reparto/internal/auth"
 	"reparto/internal/db"
@@ -17,7 +18,7 @@ type Scan struct {
 	Step    Step       `json:"step" enum:"in,load,deliver" doc:"At the depot, which is for staff; into a van; or at the door"`
 	Driver  ids.Driver `json:"driver_id,omitempty" maxLength:"100" doc:"For staff: whose van is being loaded. A waiting order is assigned to them"`
 	Order   ids.Order  `json:"order_id,omitempty" maxLength:"100" doc:"The order that the parcel should belong to"`
-	Force   bool       `json:"force,omitempty" doc:"Load past the driver's capacity; this is logged"`
+	Force   bool       `json:"force,omitempty" doc:"Load past the driver's capacity, or take back what has just been loaded"`
 }
 
 // Scanned is what a scan found.
@@ -27,6 +28,9 @@ type Scanned struct {
 	Repeat  bool   `json:"repeat" doc:"It had been scanned at this step already"`
 	Missing []int  `json:"missing" nullable:"false" doc:"The order's parcels that have not been"`
 }
+
+// justLoaded is how long after leaving the depot a scan in is more likely the wrong button than a return.
+const justLoaded = 10 * time.Minute
 
 func errUnknownParcel() error {
 	return fault.New(fault.KindNotFound, "none of your orders has this parcel; put it aside").WithCode("unknown_parcel")
@@ -77,6 +81,8 @@ func (c *change) scan(o *Order, parcel int, s Scan, e Event) error {
 		return wrongParcel("this parcel belongs to another order")
 	case o.State.ended() && (!repeat || s.Step != Deliver), s.Step == Deliver && o.Custody != WithDriver && !repeat:
 		return fault.Conflict("invalid_state", "the order is %s; put the parcel aside", o.State.words())
+	case s.Step == In && o.State == PickedUp && o.HandedInAt != nil && o.Labels[parcel-1].Scan == Load && c.now.Sub(o.UpdatedAt) < justLoaded && !s.Force:
+		return wrongParcel("this parcel has just been loaded for %s; to take it back, scan it with force", c.drivers[o.Driver].Name)
 	case s.Step == Load:
 		if err := c.allot(o, s); err != nil {
 			return err

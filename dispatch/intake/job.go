@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"reparto/dispatch"
 	"reparto/dispatch/intake/sheet"
 	"reparto/internal/auth"
@@ -57,43 +59,84 @@ func (in *Intake) run(ctx context.Context, caller auth.Caller, o Options, file [
 	if err := j.begin(once.Amend(ctx, func(r *once.Request) { r.Content = append(r.Content, j.file...) })); err != nil {
 		return Result{}, err
 	}
-	for rows := range slices.Chunk(j.rows, chunk) {
-		if err := j.take(ctx, rows); err != nil {
-			return Result{}, err
+	// Addresses are looked up for one chunk while the one before is written.
+	entries, drafted := j.admit(), make(chan []entry, 1)
+	work, working := errgroup.WithContext(ctx)
+	work.Go(func() error {
+		defer close(drafted)
+		return j.draft(working, entries, drafted)
+	})
+	work.Go(func() error {
+		for entries := range drafted {
+			if err := j.take(working, entries); err != nil {
+				return err
+			}
 		}
+		return nil
+	})
+	if err := work.Wait(); err != nil {
+		return Result{}, err
 	}
 	err = j.conclude(ctx)
 	return j.Result, err
 }
 
-func (j *job) take(ctx context.Context, rows []Row) error {
-	var entries []entry
-	for _, row := range rows {
+// admit returns the rows that are not known to be in already.
+func (j *job) admit() (entries []entry) {
+	for i := range j.rows {
+		row := &j.rows[i]
 		e := j.identify(row)
 		if from, known := j.known[row.Number]; known {
 			j.skip(row.Number, from)
-			continue
-		}
-		var err error
-		e.draft, err = j.draft(ctx, row.Order)
-		if f := fault.As(err); f != nil && f.Final() {
-			j.Errors = append(j.Errors, sheet.Note{Row: row.Number, Column: f.Field, Code: f.Code, Message: f.Message})
-		} else if err != nil {
-			return err
+		} else if refusal := j.complete(&row.Order); refusal != nil {
+			j.refuse(row.Number, refusal)
 		} else {
 			entries = append(entries, e)
 		}
 	}
-	if len(entries) == 0 {
-		return nil
+	return entries
+}
+
+func (j *job) draft(ctx context.Context, all []entry, drafted chan<- []entry) error {
+	for entries := range slices.Chunk(all, chunk) {
+		entries, wanted := slices.Clone(entries), make([]dispatch.NewOrder, len(entries)) // so that the drafts do not pile up
+		for i, e := range entries {
+			wanted[i] = e.Order
+		}
+		drafts, err := j.desk.Drafts(ctx, j.sender, wanted...)
+		if err != nil {
+			return err
+		}
+		for i := range entries {
+			entries[i].draft = &drafts[i]
+		}
+		select {
+		case drafted <- entries:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
 	}
+	return nil
+}
+
+func (j *job) refuse(row int, f *fault.Error) {
+	j.Errors = append(j.Errors, sheet.Note{Row: row, Column: f.Field, Code: f.Code, Message: f.Message})
+}
+
+func (j *job) take(ctx context.Context, entries []entry) error {
+	entries = slices.DeleteFunc(entries, func(e entry) bool {
+		if e.draft.Refusal != nil {
+			j.refuse(e.Number, e.draft.Refusal)
+		}
+		return e.draft.Refusal != nil
+	})
 	orders, err := j.store(ctx, entries)
 	if err != nil {
 		return err
 	}
 	for _, e := range entries {
 		if e.earlier != "" {
-			j.skip(e.number, e.earlier)
+			j.skip(e.Number, e.earlier)
 			continue
 		}
 		j.warnOfReference(e)
@@ -102,17 +145,18 @@ func (j *job) take(ctx context.Context, rows []Row) error {
 	return nil
 }
 
-func (j *job) draft(ctx context.Context, n dispatch.NewOrder) (dispatch.Draft, error) {
+// complete fills in what an import's orders have by default.
+func (j *job) complete(n *dispatch.NewOrder) *fault.Error {
 	if n.Merchant != "" && n.Merchant != j.sender.ID {
-		return dispatch.Draft{}, fault.Invalid("merchant_id", "a batch is one merchant's; name it in the query")
+		return fault.Invalid("merchant_id", "a batch is one merchant's; name it in the query")
 	}
 	if n.Quote != "" || len(n.Remember) > 0 {
-		return dispatch.Draft{}, fault.Invalid("quote_id", "an order with quote_id or remember is sent alone, to POST /v1/orders")
+		return fault.Invalid("quote_id", "an order with quote_id or remember is sent alone, to POST /v1/orders")
 	}
 	if p := &n.Pickup; p.Lat == nil && p.Lon == nil && strings.TrimSpace(p.Address) == "" {
 		usual := cmp.Or(j.sender.Pickup, j.desk.Depot())
 		if usual == nil {
-			return dispatch.Draft{}, fault.Invalid("pickup", "the row has no pickup; give the merchant an address, or set the company's depot").WithCode("no_pickup")
+			return fault.Invalid("pickup", "the row has no pickup; give the merchant an address, or set the company's depot").WithCode("no_pickup")
 		}
 		*p = place.Place{
 			Lat: usual.Lat, Lon: usual.Lon, Address: usual.Address, After: p.After, Before: p.Before,
@@ -120,7 +164,7 @@ func (j *job) draft(ctx context.Context, n dispatch.NewOrder) (dispatch.Draft, e
 		}
 	}
 	n.Dispatch = cmp.Or(n.Dispatch, j.Dispatch, dispatch.Manual)
-	return j.desk.Draft(ctx, j.sender, n)
+	return nil
 }
 
 // store makes orders of the entries that no import has had, and marks the others.
@@ -144,7 +188,7 @@ func (j *job) store(ctx context.Context, entries []entry) (orders []*dispatch.Or
 		}
 		drafts := make([]dispatch.Draft, len(fresh))
 		for i, e := range fresh {
-			drafts[i] = e.draft
+			drafts[i] = *e.draft
 		}
 		if orders, err = j.desk.Add(tx, j.caller, j.ID, drafts); err == nil && j.Beside {
 			err = dispatch.Announce(tx, orders)
@@ -177,19 +221,19 @@ func (j *job) count(orders []*dispatch.Order) {
 }
 
 func (j *job) warnOfReference(e entry) {
-	note := sheet.Note{Row: e.number, Column: "reference", Code: "same_reference"}
+	note := sheet.Note{Row: e.Number, Column: "reference", Code: "same_reference"}
 	for _, c := range j.Columns {
 		if c.Field == sheet.Reference {
 			note.Column = c.Header
 		}
 	}
-	switch first := j.references[e.reference]; {
-	case e.reference == "":
+	switch first := j.references[e.Order.Reference]; {
+	case e.Order.Reference == "":
 		return
-	case first != e.number:
-		note.Message = fmt.Sprintf("row %d has the reference %q too; each makes its own order", first, e.reference)
+	case first != e.Number:
+		note.Message = fmt.Sprintf("row %d has the reference %q too; each makes its own order", first, e.Order.Reference)
 	case e.taken && !j.Repeat:
-		note.Message = fmt.Sprintf("an open order has the reference %q, with other details; this row makes a second one", e.reference)
+		note.Message = fmt.Sprintf("an open order has the reference %q, with other details; this row makes a second one", e.Order.Reference)
 	default:
 		return
 	}

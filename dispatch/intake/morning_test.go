@@ -67,6 +67,7 @@ func TestAParcelCompanysMorning(t *testing.T) {
 	assert.Equal(t, []int{2}, company.Read[dispatch.Scanned](scan(lucia.Caller, hang.Labels[2].Barcode, dispatch.Load)).Missing)
 	lucia.Act(hang.ID, "pickup", nil).Conflict("parcels_missing")
 	assert.Equal(t, dispatch.PickedUp, company.Read[dispatch.Scanned](scan(lucia.Caller, hang.Labels[1].Barcode, dispatch.Load)).Order.State)
+	scan(c.Caller, hang.Labels[1].Barcode, dispatch.In).Conflict("wrong_parcel")
 
 	// Nobody is home at one door, another refuses, and a third was a mis-tap.
 	lucia.Act(carmen.ID, "fail", JSON{"reason": "nobody_home", "date": "2027-03-17"}).OK()

@@ -76,21 +76,20 @@ func (j *job) begin(ctx context.Context) (err error) {
 
 // entry is a good row on its way in.
 type entry struct {
-	number      int
-	reference   string
+	*Row
 	fingerprint string
 	until       clock.Time
-	draft       dispatch.Draft
+	draft       *dispatch.Draft
 
 	earlier ids.Import // which had it already
 	taken   bool       // its reference is an open order's
 }
 
 // identify tells identical rows of one file apart by their count, so that two of them make two orders.
-func (j *job) identify(row Row) entry {
+func (j *job) identify(row *Row) entry {
 	n := row.Order
 	content, _ := json.Marshal(n) // plain data
-	e := entry{number: row.Number, reference: n.Reference, fingerprint: digest(j.sender.ID, content), until: j.clock().Add(memory)}
+	e := entry{Row: row, fingerprint: digest(j.sender.ID, content), until: j.clock().Add(memory)}
 	j.copies[e.fingerprint]++
 	e.fingerprint = fmt.Sprint(e.fingerprint, j.copies[e.fingerprint])
 	j.references[n.Reference] = cmp.Or(j.references[n.Reference], row.Number)
@@ -107,7 +106,7 @@ func (j *job) sift(tx *db.Tx, entries []entry) ([]entry, error) {
 	}
 	fingerprints, references := make([]string, len(entries)), make([]string, len(entries))
 	for i, e := range entries {
-		fingerprints[i], references[i] = e.fingerprint, e.reference
+		fingerprints[i], references[i] = e.fingerprint, e.Order.Reference
 	}
 	var fingerprint string
 	var from ids.Import
@@ -120,13 +119,13 @@ func (j *job) sift(tx *db.Tx, entries []entry) ([]entry, error) {
 	}
 	taken, err := dispatch.OpenReferences(tx, j.sender.ID, slices.DeleteFunc(references, func(r string) bool { return r == "" }))
 	for i := range entries {
-		entries[i].earlier, entries[i].taken = earlier[entries[i].fingerprint], slices.Contains(taken, entries[i].reference)
+		entries[i].earlier, entries[i].taken = earlier[entries[i].fingerprint], slices.Contains(taken, entries[i].Order.Reference)
 	}
 	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.earlier != "" }), err
 }
 
 func (j *job) record(tx *db.Tx, fresh []entry) error {
-	_, err := db.Insert(tx, `imported_rows`, `import_id, number, fingerprint, until`, ``, fresh, func(e *entry) []any { return []any{j.ID, e.number, e.fingerprint, e.until} })
+	_, err := db.Insert(tx, `imported_rows`, `import_id, number, fingerprint, until`, ``, fresh, func(e *entry) []any { return []any{j.ID, e.Number, e.fingerprint, e.until} })
 	return cmp.Or(err, tx.Exec(`UPDATE imports SET created = created + $2 WHERE id = $1`, j.ID, len(fresh)))
 }
 

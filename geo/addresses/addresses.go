@@ -62,7 +62,11 @@ type Query struct {
 
 // Search lists what an address may mean to a merchant, or with none to the company, best first.
 func (f *Finder) Search(ctx context.Context, merchant ids.Merchant, q Query) (page.Of[Candidate], error) {
-	found, err := f.search(ctx, merchant, q)
+	l, err := f.Lookup(ctx, merchant, q.Text)
+	if err != nil {
+		return page.Of[Candidate]{}, err
+	}
+	found, err := l.search(ctx, q)
 	if errors.Is(err, errGeocoder) && len(found) > 0 {
 		f.log.Warn("an address was looked for on the map alone", "error", err)
 		err = nil
@@ -70,13 +74,11 @@ func (f *Finder) Search(ctx context.Context, merchant ids.Merchant, q Query) (pa
 	return page.All(found), err
 }
 
-func (f *Finder) search(ctx context.Context, merchant ids.Merchant, q Query) (found []Candidate, err error) {
+func (l Lookup) search(ctx context.Context, q Query) (found []Candidate, err error) {
 	if strings.TrimSpace(q.Text) == "" {
 		return nil, fault.Invalid("q", "give an address")
 	}
-	if found, err = f.remembered(ctx, merchant, q.Text); err != nil {
-		return nil, err
-	}
+	f, found := l.finder, l.remembered(q.Text)
 	corrected := len(found) > 0
 	for _, match := range f.atlas.Map().Places.Search(q.Text, q.Limit) {
 		match.Sure = match.Sure && !corrected
@@ -101,16 +103,25 @@ func (f *Finder) search(ctx context.Context, merchant ids.Merchant, q Query) (fo
 
 // Pin gives coordinates to a place that has only an address, if a source is sure of them.
 // It returns what was matched, or nothing. Unless local, it may wait for the outside geocoder.
-func (f *Finder) Pin(ctx context.Context, merchant ids.Merchant, p *place.Place, local bool) (label string, err error) {
+func (l Lookup) Pin(ctx context.Context, p *place.Place, local bool) (label string, err error) {
 	if p.Pinned() {
 		return "", nil
 	}
-	found, err := f.search(ctx, merchant, Query{p.Address, 1, local})
+	found, err := l.search(ctx, Query{p.Address, 1, local})
 	if err != nil || len(found) == 0 || !found[0].Sure {
 		return "", err
 	}
 	p.Lat, p.Lon, p.LocatedBy = &found[0].Lat, &found[0].Lon, found[0].Source
 	return found[0].Label, nil
+}
+
+// Pin is Lookup.Pin for one place.
+func (f *Finder) Pin(ctx context.Context, merchant ids.Merchant, p *place.Place, local bool) error {
+	l, err := f.Lookup(ctx, merchant, p.Address)
+	if err == nil {
+		_, err = l.Pin(ctx, p, local)
+	}
+	return err
 }
 
 // Reverse names what is at a point, if the map knows.
@@ -127,7 +138,7 @@ func (f *Finder) PinDepot(ctx context.Context, changes settings.Changes) (err er
 	if json.Unmarshal(changes["depot"], &depot) != nil || depot.Check("depot") != nil {
 		return nil //nolint:nilerr // there is none, or the settings will say what is wrong with it
 	}
-	if _, err = f.Pin(ctx, "", &depot, false); err == nil {
+	if err = f.Pin(ctx, "", &depot, false); err == nil {
 		changes["depot"], err = json.Marshal(depot)
 	}
 	return err

@@ -2,6 +2,8 @@ package addresses
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"reparto/geo"
 	"reparto/geo/places"
@@ -44,12 +46,41 @@ func (f *Finder) Remember(tx *db.Tx, by auth.Caller, p place.Place) error {
 		ON CONFLICT (key, merchant_id) DO UPDATE SET id = $1, address = $3, lat = $4, lon = $5, pinned_at = $6`, append(e.fields(), key)...)
 }
 
+// Lookup finds addresses for one merchant. It has read the address book for them all at once.
+type Lookup struct {
+	finder *Finder
+	pins   map[string]geo.Point // by address
+}
+
+// Lookup prepares to find these addresses, and no others.
+func (f *Finder) Lookup(ctx context.Context, merchant ids.Merchant, addresses ...string) (Lookup, error) {
+	l, spellings := Lookup{f, map[string]geo.Point{}}, map[string][]string{}
+	for _, address := range addresses {
+		key := places.Key(address)
+		spellings[key] = append(spellings[key], address)
+	}
+	if len(spellings) == 0 {
+		return l, nil
+	}
+	var key string
+	var pin geo.Point
+	tx, args := f.db.Reader(ctx), db.Args{merchant}
+	where := db.In(tx, "key", &args, slices.Collect(maps.Keys(spellings)))
+	return l, tx.Each([]any{&key, &pin.Lat, &pin.Lon}, func() error {
+		for _, address := range spellings[key] {
+			l.pins[address] = pin // the latest wins
+		}
+		return nil
+	}, `SELECT key, lat, lon FROM address_book WHERE `+where+` AND merchant_id IN ('', $1) ORDER BY id`, args...)
+}
+
 // remembered labels the pin with the asker's own words, since the entry's may be another merchant's.
-func (f *Finder) remembered(ctx context.Context, merchant ids.Merchant, address string) ([]Candidate, error) {
-	return db.All(f.db.Reader(ctx), func(c *Candidate) []any {
-		c.Label, c.Precision, c.Sure, c.Source = address, places.House, true, place.ByAddressBook
-		return []any{&c.Lat, &c.Lon}
-	}, `SELECT lat, lon FROM address_book WHERE key = $1 AND merchant_id IN ('', $2) ORDER BY id DESC LIMIT 1`, places.Key(address), merchant)
+func (l Lookup) remembered(address string) []Candidate {
+	pin, found := l.pins[address]
+	if !found {
+		return nil
+	}
+	return []Candidate{{places.Match{Point: pin, Label: address, Precision: places.House, Sure: true}, place.ByAddressBook}}
 }
 
 // Book lists a merchant's own entries, or all of them for staff, oldest first.

@@ -10,7 +10,7 @@ import (
 
 // Browser returns the path of Chromium, or says what the browser tests lack.
 func Browser() (string, error) {
-	if _, err := os.Stat(filepath.Join(Root(), "web", "assets", "vendor", "maplibre-gl.mjs")); err != nil {
+	if _, err := os.Stat(filepath.Join(Root(), "web", "assets", "vendor", "zxing")); err != nil {
 		return "", errors.New("the npm packages are not installed; `make vendor` does that")
 	}
 	path, err := exec.LookPath(cmp.Or(os.Getenv("CHROMIUM"), "chromium"))

@@ -114,7 +114,7 @@ func TestEveryRouteAdmitsExactlyItsRoles(t *testing.T) {
 		for role, caller := range callers {
 			switch answer := caller.Do(method, strings.Replace(path, ":secret", cmp.Or(caller.Key, "none"), 1), nil); {
 			case slices.Contains(strings.Fields(roles), role):
-				assert.Contains(t, []int{http.StatusOK, http.StatusNotFound, http.StatusUnprocessableEntity}, answer.Status, "%s as %s", route, role)
+				assert.Contains(t, []int{http.StatusOK, http.StatusNotFound, http.StatusGone, http.StatusUnprocessableEntity}, answer.Status, "%s as %s", route, role)
 			case role == "nobody" || strings.Contains(path, ":secret"):
 				answer.Refused(http.StatusUnauthorized, "unauthenticated")
 				c.As("rk_GUESS").Do(method, path, nil).Refused(http.StatusUnauthorized, "unauthenticated")

@@ -193,8 +193,8 @@ func TestAnotherSiteCannotActWithTheCookie(t *testing.T) {
 func TestPagesMayLoadFromNoOtherHostButTheChosenTiles(t *testing.T) {
 	c := start(t)
 	policy := func() string { return c.As("").Get("/console/").OK().Header.Get("Content-Security-Policy") }
-	assert.Contains(t, policy(), "default-src 'none'; script-src 'self';")
-	assert.NotRegexp(t, `http|unsafe|\*`, policy())
+	assert.Contains(t, policy(), "default-src 'none'; script-src 'self' 'wasm-unsafe-eval';")
+	assert.NotRegexp(t, `http|'unsafe|\*`, policy())
 	for _, bad := range []string{"https://a.example; script-src */{z}/{x}/{y}", "javascript:{z}{x}{y}", "https://a.example/map.png"} {
 		c.Patch("/v1/settings", JSON{"tile_url": bad}).Blames("tile_url")
 	}

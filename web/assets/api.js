@@ -75,3 +75,9 @@ export async function all(path, options) {
   } while (cursor);
   return items;
 }
+
+/**
+ * Whether a queue of reports may stop sending one. A revoked key is no verdict on the item, and nor is a proxy's refusal, which has the code `unavailable`.
+ * @param {Problem} problem
+ */
+export const isFinal = ({ status, code }) => status >= 400 && status < 500 && status !== 429 && !["in_progress", "unavailable", "unauthenticated"].includes(code);

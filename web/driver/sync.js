@@ -1,6 +1,5 @@
 // Empties the outbox. Actions go strictly in order; photos go beside them, so that a slow one holds nothing up.
-import { Problem } from "../assets/api.js";
-import { isFinal } from "../assets/scan-final.js";
+import { Problem, isFinal } from "../assets/api.js";
 import { refresh } from "./line.js";
 import { tell } from "./news.js";
 import { markAnswered, remove } from "./outbox.js";

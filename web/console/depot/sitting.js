@@ -1,6 +1,5 @@
 // One tab's sitting at the depot. Scans wait here in order until the server has answered each, through a lost signal or a reload.
-import { call, Problem, randomKey } from "../../assets/api.js";
-import { isFinal } from "../../assets/scan-final.js";
+import { call, Problem, randomKey, isFinal } from "../../assets/api.js";
 import { unscanned } from "../../assets/scan-labels.js";
 import { member } from "../context.js";
 import { judge, refusalOf } from "./verdicts.js";
