@@ -199,6 +199,7 @@ test("a dispatcher is invited, changes their password, and has their session rev
   assert((await ana.page.request.post("/v1/password", { data: { token: new URL(link).hash.slice(1), password: OWNER.password } })).ok());
   await ana.page.goto("/console/settings/keys");
   await ana.page.getByText("Solo un administrador puede hacerlo.").waitFor();
+  await ana.page.getByRole("button", { name: "Menú" }).click();
   await ana.page.getByRole("link", { name: "Cuenta" }).click();
   await ana.page.getByLabel("Contraseña actual").fill(HOSTILE);
   await ana.page.getByLabel("Contraseña nueva").fill(HOSTILE);

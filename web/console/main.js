@@ -14,7 +14,7 @@ const t = words({
   scan: ["Scan", "Escanear", "Quét mã"],
   merchants: ["Merchants", "Comercios", "Cửa hàng"],
   shop: ["Shop", "Tienda", "Cửa hàng"],
-  more: ["More", "Más", "Thêm"],
+  menu: ["Menu", "Menú", "Menu"],
   drivers: ["Drivers", "Equipo", "Tài xế"],
   photos: ["Photos", "Fotos", "Ảnh"],
   settings: ["Settings", "Ajustes", "Cài đặt"],
@@ -91,7 +91,7 @@ function navigation() {
   const link = (/** @type {(typeof SECTIONS)[0]} */ [path, label, name]) => h("a", { href: `/console/${path}`, "data-section": path }, icon(name), h("span", null, label));
   const logo = h("img", { src: new URL("../assets/logo.svg", import.meta.url), alt: "Reparto", width: 32, height: 32 });
   const rest = h("div", { class: "rest", popover: "auto", onclick: () => rest.togglePopover(false) }, SECTIONS.slice(IN_BAR).map(link));
-  const more = h("button", { type: "button" }, icon("menu"), h("span", null, t.more));
+  const more = h("button", { type: "button" }, icon("menu"), h("span", null, t.menu));
   more.popoverTargetElement = rest;
   return h("nav", { "aria-label": t.sections }, logo, SECTIONS.slice(0, IN_BAR).map(link), SECTIONS.length > IN_BAR && [more, rest]);
 }

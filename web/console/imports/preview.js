@@ -3,7 +3,7 @@ import { call, Problem, randomKey } from "../../assets/api.js";
 import { h, show } from "../../assets/dom.js";
 import { checkbox, form } from "../../assets/form.js";
 import { dateTime, money, number, placeLine, when } from "../../assets/format.js";
-import { fill, words } from "../../assets/language.js";
+import { fill, language, words } from "../../assets/language.js";
 import { button, complain, table } from "../../assets/ui.js";
 import { common } from "../../assets/vocabulary.js";
 import { figures, notice, redraw, section, stacking, twoLines } from "../office/parts.js";
@@ -50,6 +50,8 @@ const t = words({
   done: ["{n} order imported|{n} orders imported", "{n} pedido importado|{n} pedidos importados", "Đã nhập {n} đơn"],
   orders: ["See the orders", "Ver los pedidos", "Xem các đơn"],
   place: ["Place the missing pins", "Ubicar los que faltan", "Đặt các ghim còn thiếu"],
+  large: ["It is too large. A file holds up to 50,000 rows and 32 MB; split it into several.", "Es demasiado grande. Un archivo admite hasta 50.000 filas y 32 MB; divídelo en varios.", "Tệp quá lớn. Mỗi tệp chứa tối đa 50.000 dòng và 32 MB; hãy chia thành nhiều tệp."],
+  noSheet: ["It is empty, damaged or of another kind. Open it, and save it as XLSX or CSV.", "Está vacío, dañado o es de otro tipo. Ábrelo y guárdalo como XLSX o CSV.", "Tệp trống, bị hỏng hoặc sai định dạng. Hãy mở tệp rồi lưu dưới dạng XLSX hoặc CSV."],
   unread: ["{name} could not be read", "No se ha podido leer {name}", "Không đọc được {name}"],
 });
 
@@ -57,6 +59,9 @@ const ORDERS_SHOWN = 5;
 const CHOOSING_MS = 300;
 
 const isLost = (/** @type {Outcome} */ { errors }) => errors.some(({ code }) => code === "no_address_column");
+
+/** @param {Problem} refusal Of a whole file. */
+const whyUnread = ({ status, field, message }) => (status === 413 ? t.large : field === "body" && language !== "en" ? t.noSheet : message);
 
 /** @param {Outcome} outcome */
 function counts({ created, duplicates, errors, no_pin: unpinned }) {
@@ -158,7 +163,7 @@ export function previewFile(element, { name, bytes, merchant, signal, imported }
     } catch (error) {
       if (!(error instanceof Problem)) return complain(error);
       const retry = (error.status === 0 || error.status >= 429) && h("p", null, button(common.retry, read, { kind: "small" }));
-      show(mapping ? summary : element, h("div", { role: "alert" }, notice("bad", "alert", h("strong", null, fill(t.unread, { name })), error.message, retry)));
+      show(mapping ? summary : element, h("div", { role: "alert" }, notice("bad", "alert", h("strong", null, fill(t.unread, { name })), whyUnread(error), retry)));
       show(details);
     }
     element.ariaBusy = null;

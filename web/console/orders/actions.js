@@ -154,10 +154,11 @@ export function actionsFor(order, concerns, done) {
     isStaff && is("failed") && asking("retry", goods, (values) => ({ handed_in: values.handed_in || undefined })),
     ...(is("failed") ? followUps(order, done) : []),
     isStaff && open && !is("failed") && button(order.driver_id ? t.reassign : t.assign, () => assign([order], done), { icon: "person" }),
-    !unpinned && edit,
+    !unpinned && !is("failed") && edit,
   ].filter((action) => action !== false);
   first[0]?.classList.add("primary");
   const forOffice = [
+    !unpinned && is("failed") && edit,
     is("accepted") && [plain("unassign"), plain("pickup")],
     open && aboard && asking("deliver", delivery, (values) => ({ ...values, cash_collected: order.cash_due ? readAmount(values, "cash_collected") : undefined })),
     is("accepted", "picked_up") && asking("fail", () => field(t.reason, select("reason", failures))),

@@ -209,8 +209,8 @@ export async function orderDialog(order, done) {
           vehiclesField(order?.vehicles),
         ),
         proof,
-        h("div", { class: "row wrap" }, checkbox("auto", t.auto, order?.dispatch !== "manual"), quote),
       );
+      fields.querySelector(".actions")?.prepend(checkbox("auto", t.auto, order?.dispatch !== "manual"), quote);
       const quoteID = order ? undefined : followQuote(fields, quote, closing.signal);
       const atFirst = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(fields)));
       return fields;
