@@ -49,6 +49,13 @@ func TestAmountsAreReadByCountryAndCurrency(t *testing.T) {
 	check(t, company(t, "KW", "KWD", "Asia/Kuwait"), "cod", cash, map[string]string{"1.250": "1250", "1,250": "ambiguous_number"})
 }
 
+func TestCashIsDueOnlyWhenUnpaidAndPaidAtTheDoor(t *testing.T) {
+	o, due := seville(t), func(r sheet.Row) any { return r.CashDue }
+	check(t, o, "total|forma de pago|estado", due, all("2000", "20|Contrarreembolso|", "20|contra reembolso|", "20|Contrareembolso|", "20|Pago en efectivo|", "20|Tiền mặt|"))
+	check(t, o, "total|forma de pago|estado", due, all("0", "20|Tarjeta|", "20|Cash App|", "20|Efectivo|Pagada", "20|Efectivo|Cobrado"))
+	check(t, o, "order_total|payment_method|payment_method_title", due, map[string]string{"20|cod|Al llegar": "2000", "20|bacs|Transferencia": "0"})
+}
+
 func TestPhonesComeOutAsE164(t *testing.T) {
 	o, phone := seville(t), func(r sheet.Row) any { return strings.TrimSpace(r.Dropoff.Phone + " " + r.Dropoff.Notes) }
 	check(t, o, "tel", phone, all("+34600000001", "+34600000001", "600 00 00 01", "0034 600-000-001", "34600000001", "'+34600000001", "600.000.001",

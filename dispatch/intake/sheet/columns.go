@@ -16,7 +16,7 @@ var (
 	shopFields    = []Field{Status, CancelledAt, PaymentMethod, Total, Balance, Refunded, Currency, TaskType}
 	numberFields  = []Field{Lat, Lon, PickupLat, PickupLon, Postcode, PickupPostcode, CashDue, Total, Balance, Refunded, Parcels, WeightKg, WeightG}
 	// Every column of these is kept. Of any other field, a row has one value.
-	joinedFields = []Field{Notes, PickupNotes, Address2, Floor, Status}
+	joinedFields = []Field{Notes, PickupNotes, Address2, Floor, Status, PaymentMethod}
 )
 
 func (f Field) in(fields []Field) bool { return slices.Contains(fields, f) }

@@ -3,7 +3,6 @@ package sheet
 import (
 	"math"
 	"regexp"
-	"strconv"
 	"strings"
 )
 
@@ -46,11 +45,11 @@ func (r *reader) coordinate(v value, field Field, name string, limit float64, po
 		return nil
 	}
 	if m := degrees.FindStringSubmatch(v.Text); m != nil && strings.Contains(points, m[3]) {
-		n, err := strconv.ParseFloat(strings.Replace(m[2], ",", ".", 1), 64)
+		n := atof(m[2])
 		if m[1] != "" && m[1] != "+" || m[3] != "" && m[3] != points[:1] {
 			n = 0 - n
 		}
-		if err == nil && math.Abs(n) <= limit {
+		if m[2] != "" && math.Abs(n) <= limit {
 			return &n
 		}
 	}

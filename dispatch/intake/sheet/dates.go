@@ -3,7 +3,6 @@ package sheet
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -91,8 +90,7 @@ func (c *calendar) parse(s spelling) (r reading) {
 	}
 	switch {
 	case serial.MatchString(text):
-		days, _ := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
-		text = strings.TrimPrefix(grid.Serial(days).Format(time.DateTime), "1899-12-30 ")
+		text = strings.TrimPrefix(grid.Serial(atof(text)).Format(time.DateTime), "1899-12-30 ")
 	case len(text) == 13 && isDigits(text): // Onfleet's milliseconds
 		text = strings.ToLower(time.UnixMilli(int64(atoi(text))).UTC().Format(time.RFC3339))
 	case s.kind != grid.Text && strings.HasSuffix(text, ".3"): // 10.30, as a number

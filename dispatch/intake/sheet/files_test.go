@@ -1,12 +1,16 @@
 package sheet_test
 
 import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/xuri/excelize/v2"
 
 	"reparto/dispatch/intake/sheet"
 	"reparto/internal/fault"
@@ -82,8 +86,27 @@ func TestWorkbookCellsKeepTheirMeaning(t *testing.T) {
 	}
 }
 
+func TestWorkbookTellsNumbersFromText(t *testing.T) {
+	s := read(t, workbook(t, false, tab{rows: [][]string{
+		{"cod", "address", "piso"},
+		{number("12.500", general), "Sol 1"},
+		{`<c t="inlineStr"><is><t>1.255</t></is></c>`, "Sol 2"},
+		{`<c t="str"><f>A1</f><v></v></c>`, "Sol 3"},
+		{`<c t="b"><v>0</v></c>`, "Sol 4", number(46389, asDate)},
+		{`<c><f>A1</f><v/></c>`, "Sol 5"},
+	}}), seville(t))
+	assert.Equal(t, []int64{1250, 125500, 0, 0}, cash(s))
+	assert.Equal(t, []string{"6 cod bad_cell"}, brief(s.Errors))
+	assert.Equal(t, []string{"5 piso damaged_text"}, brief(s.Warnings))
+}
+
 func TestUnreadableFilesSayWhatToDo(t *testing.T) {
 	o, good := seville(t), workbook(t, false, tab{rows: [][]string{{"address"}, {"Sol 1"}}})
+	archive, err := zip.NewReader(bytes.NewReader(good), int64(len(good)))
+	require.NoError(t, err)
+	checksum := string(binary.LittleEndian.AppendUint32(nil, archive.File[0].CRC32))
+	locked, err := excelize.Encrypt(good, &excelize.Options{Password: "secret"})
+	require.NoError(t, err)
 	for name, c := range map[string]struct {
 		file string
 		kind fault.Kind
@@ -96,6 +119,12 @@ func TestUnreadableFilesSayWhatToDo(t *testing.T) {
 		"ods":         {string(zipped(t, map[string]string{"content.xml": "<a/>"})), fault.KindInvalid, "save it as XLSX or CSV"},
 		"cut short":   {string(good[:len(good)/2]), fault.KindInvalid, "damaged"},
 		"bomb":        {string(workbook(t, false, tab{xml: strings.Repeat("<row/>", 500_000)})), fault.KindTooLarge, "unpacked"},
+		"bad XML":     {string(workbook(t, false, tab{rows: [][]string{{"address"}, {"Sol 1"}, {`<c t="str"><v>A & B</v></c>`}, {"Sol 2"}}})), fault.KindInvalid, "damaged"},
+		"checksum":    {strings.ReplaceAll(string(good), checksum, "0000"), fault.KindInvalid, "damaged"},
+		"no parts":    {string(zipped(t, map[string]string{"xl/workbook.xml": "<a/>"})), fault.KindInvalid, "XLSX"},
+		"password":    {string(locked), fault.KindInvalid, "password"},
+		"sheet name":  {string(workbook(t, false, tab{name: "15/03", rows: [][]string{{"address"}}})), fault.KindInvalid, "rename"},
+		"far cells":   {string(workbook(t, false, tab{xml: strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 1300)})), fault.KindTooLarge, "far from"},
 		"wide":        {"name;address\n" + strings.Repeat("a;", 2000), fault.KindTooLarge, "columns"},
 		"long":        {"address\n" + strings.Repeat("Sol 1\n", sheet.MaxRows+1), fault.KindTooLarge, "split"},
 		"heavy":       {strings.Repeat("a", sheet.MaxBytes+1), fault.KindTooLarge, "split"},

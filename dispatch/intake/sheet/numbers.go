@@ -110,7 +110,7 @@ func (r *reader) amount(v value) int64 {
 		return 0
 	}
 	number, unit := cutUnit(v.Text)
-	if number == "-" || number == "" && slices.Contains([]string{"no", "false", "pagado", "paid", "khong"}, unit) {
+	if number == "-" || number == "" && (saysPaid(unit) || slices.Contains([]string{"no", "false", "khong"}, unit)) {
 		return 0 // an accountant's zero is "- €"
 	}
 	count, err := r.numbers.scaled(number, v.Numeric(), r.numbers.decimals)
@@ -175,6 +175,12 @@ func (r *reader) weight(rec *record) int {
 		r.fail(v.header, CodeBadWeight, "%v is not a weight; write it as 2.5 kg or 500 g, up to %d kg", v, maxWeightG/1000)
 	}
 	return int(grams)
+}
+
+// atof reads a number that a pattern has matched, with a decimal point or comma.
+func atof(number string) float64 {
+	n, _ := strconv.ParseFloat(strings.Replace(number, ",", ".", 1), 64)
+	return n
 }
 
 // atoi reads digits that a pattern has matched; none are 0.

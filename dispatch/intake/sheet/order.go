@@ -57,6 +57,8 @@ func (r *reader) checkCells(rec *record) {
 			r.fail(v.header, CodeBadCell, "the cell shows an error, or a formula with no result (%v); correct it and save the file again", v)
 		case first.Text != v.Text && !v.spare && v.field != Phone && !v.field.in(joinedFields) && fold(first.Text) != fold(v.Text):
 			r.fail(v.header, CodeColumnConflict, "%q has %v and %q has %v; map one of the two columns to ignore", first.header, first, v.header, v)
+		case v.Kind == grid.Moment && (v.field == Reference || v.field.in(addressFields)): // as it does with the floor "2-1"
+			r.warn(v.header, CodeDamagedText, "Excel may have turned what was typed into the date or time %v; format the column as text and type it again", v)
 		case strings.Contains(v.Text, "\ufffd"):
 			r.warn(v.header, CodeDamagedText, "%v has lost a letter; save the original as XLSX or UTF-8 CSV", v)
 		}

@@ -66,8 +66,7 @@ func plainNumber(cell grid.Cell) grid.Cell {
 		cell.Text = width.Fold.String(cell.Text)
 	}
 	if strings.ContainsAny(cell.Text, "eE") && smallExponent.MatchString(cell.Text) {
-		n, _ := strconv.ParseFloat(strings.Replace(cell.Text, ",", ".", 1), 64)
-		cell.Text, cell.Kind = strconv.FormatFloat(n, 'f', -1, 64), grid.Number
+		cell.Text, cell.Kind = strconv.FormatFloat(atof(cell.Text), 'f', -1, 64), grid.Number
 	}
 	return cell
 }

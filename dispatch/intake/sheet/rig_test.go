@@ -3,6 +3,7 @@ package sheet_test
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -53,6 +54,13 @@ func addresses(s sheet.Sheet) (all []string) {
 	return all
 }
 
+func cash(s sheet.Sheet) (all []int64) {
+	for _, row := range s.Rows {
+		all = append(all, row.CashDue)
+	}
+	return all
+}
+
 func window(row sheet.Row, o sheet.Options) string {
 	in := func(t clock.Time) time.Time { return t.UTC().In(o.Settings.Location()) }
 	return in(row.Dropoff.After).Format("2006-01-02 15:04") + in(row.Dropoff.Before).Format(" to 02 15:04")
@@ -76,15 +84,21 @@ type tab struct {
 	xml         string // more rows
 }
 
+const (
+	schemas       = "http://schemas.openxmlformats.org/"
+	namespaces    = ` xmlns="` + schemas + `spreadsheetml/2006/main" xmlns:r="` + schemas + `officeDocument/2006/relationships"`
+	relationships = `<Relationships xmlns="` + schemas + `package/2006/relationships">`
+)
+
 func workbook(t testing.TB, from1904 bool, tabs ...tab) []byte {
-	parts := map[string]string{"xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/>` +
+	parts := map[string]string{"xl/styles.xml": `<styleSheet` + namespaces + `><numFmts><numFmt numFmtId="164" formatCode="00000"/>` +
 		`<numFmt numFmtId="165" formatCode="#,##0.00\ [$€-C0A];[Red]\-0.00"/></numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/>` +
 		`<xf numFmtId="20"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs></styleSheet>`}
 	var list, links, shared strings.Builder
 	count := 0
 	for i, tab := range tabs {
-		fmt.Fprintf(&list, `<sheet name=%q state=%q r:id="r%d"/>`, tab.name, tab.state, i)
-		fmt.Fprintf(&links, `<Relationship Id="r%d" Type="x/worksheet" Target="/xl/s%d.xml"/>`, i, i)
+		fmt.Fprintf(&list, `<sheet name=%q state=%q r:id="r%d"/>`, cmp.Or(tab.name, "Hoja"), tab.state, i)
+		fmt.Fprintf(&links, `<Relationship Id="r%d" Type="x/worksheet" Target="/xl/worksheets/sheet%d.xml"/>`, i, i)
 		var rows strings.Builder
 		for n, row := range tab.rows {
 			fmt.Fprintf(&rows, `<row r="%d">`, n+1)
@@ -100,12 +114,13 @@ func workbook(t testing.TB, from1904 bool, tabs ...tab) []byte {
 			}
 			rows.WriteString(`</row>`)
 		}
-		parts[fmt.Sprintf("xl/s%d.xml", i)] = `<worksheet><sheetData>` + rows.String() + tab.xml + `</sheetData></worksheet>`
+		parts[fmt.Sprintf("xl/worksheets/sheet%d.xml", i)] = `<worksheet` + namespaces + `><sheetData>` + rows.String() + tab.xml + `</sheetData></worksheet>`
 	}
-	parts["xl/workbook.xml"] = fmt.Sprintf(`<workbook xmlns:r="r"><workbookPr date1904="%t"/><sheets>%s</sheets></workbook>`, from1904, &list)
-	parts["xl/sharedStrings.xml"] = `<sst>` + shared.String() + `</sst>`
-	parts["xl/_rels/workbook.xml.rels"] = `<Relationships>` + links.String() + `<Relationship Id="a" Type="x/styles" Target="styles.xml"/>` +
+	parts["xl/workbook.xml"] = fmt.Sprintf(`<workbook`+namespaces+`><workbookPr date1904="%t"/><sheets>%s</sheets></workbook>`, from1904, &list)
+	parts["xl/sharedStrings.xml"] = `<sst` + namespaces + `>` + shared.String() + `</sst>`
+	parts["xl/_rels/workbook.xml.rels"] = relationships + links.String() + `<Relationship Id="a" Type="x/styles" Target="styles.xml"/>` +
 		`<Relationship Id="b" Type="x/sharedStrings" Target="sharedStrings.xml"/></Relationships>`
+	parts["_rels/.rels"] = relationships + `<Relationship Id="a" Type="` + schemas + `officeDocument/2006/relationships/officeDocument" Target="xl/workbook.xml"/></Relationships>`
 	return zipped(t, parts)
 }
 

@@ -35,9 +35,13 @@ func (r *reader) oneLineEach(lines []grid.Line) []grid.Line {
 var (
 	closedStatus = regexp.MustCompile(`^(wc)?(cancell?ed|refunded|voided|expired|fulfilled|restocked|completed|delivered|failed|trash|(checkout)?draft|` +
 		`(cancelad|anulad|reembolsad|completad|entregad|fallid)[oa]|borrador)$`)
-	cashOnDelivery = regexp.MustCompile(`\bcod\b|(cash|pay|payment) on delivery|contra[ -]?r?(eembolso|entrega)|^reembolso$|^(cash|efectivo)$|` +
-		`(pago|efectivo) (a|en) la entrega|khi nhan hang`)
+	cashOnDelivery = regexp.MustCompile(`\bcod\b|(cash|pay|payment) on delivery|contra[ -]?(r?reembolso|entrega)|^(reembolso|cash|tien mat)$|` +
+		`^(pago )?(en )?(efectivo|metalico)$|(pago|efectivo) ((a|en) la entrega|al (recibir|repartidor))|khi nhan hang`)
 )
+
+func saysPaid(text string) bool {
+	return slices.Contains([]string{"paid", "pagado", "pagada", "cobrado", "cobrada", "dathanhtoan"}, fold(text))
+}
 
 // leftOut reports whether a record is nothing to deliver, and says why.
 func (r *reader) leftOut(rec *record) bool {
@@ -60,10 +64,9 @@ func (r *reader) leftOut(rec *record) bool {
 // cashDue is the row's own amount, or what is unpaid of an order that is paid at the door.
 func (r *reader) cashDue(rec *record) int64 {
 	due := r.amount(rec.first(CashDue))
-	if method := rec.first(PaymentMethod).Text; method != "" && cashOnDelivery.MatchString(plain(method)) {
-		paid := slices.ContainsFunc(rec.all(Status), func(status string) bool { return fold(status) == "paid" || fold(status) == "pagado" })
+	if slices.ContainsFunc(rec.all(PaymentMethod), func(method string) bool { return cashOnDelivery.MatchString(plain(method)) }) {
 		switch balance, refunded := rec.first(Balance), rec.first(Refunded); {
-		case paid:
+		case slices.ContainsFunc(rec.all(Status), saysPaid):
 		case balance.Text != "":
 			due = r.amount(balance)
 		default:

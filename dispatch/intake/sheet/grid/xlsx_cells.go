@@ -1,127 +1,75 @@
 package grid
 
 import (
+	"bytes"
 	"encoding/xml"
 	"errors"
 	"io"
-	"regexp"
+	"path"
 	"strconv"
 	"strings"
+
+	"github.com/xuri/excelize/v2"
 )
 
-var errDamaged = errors.New("a cell refers to nothing")
+// excelize's row reader gives bare strings: the number 1.255 and the text "1.255" look alike, a formula
+// with no result looks empty, and broken XML looks like the last row. So a cell that is not text first
+// gets mark and its type or style after its value, by way of a pass that also finds broken XML.
+const mark = "\ufdd0" // Unicode keeps it for a program's own use
 
-// walk calls start and end for each element of a part. At its end, text is
-// what the values and text runs have held since end last returned true.
-func (w *workbook) walk(part string, start func(xml.StartElement), end func(name string, text []byte) (used bool, err error)) error {
-	return w.unpack(part, maxUnpacked, func(d *xml.Decoder) error {
-		var text []byte
-		depth, inValue, phonetic := 0, false, false
-		for {
-			token, err := d.RawToken()
-			if errors.Is(err, io.EOF) && depth == 0 {
-				return nil
-			} else if err != nil {
+func markSheets(f *excelize.File) error {
+	for key, content := range f.Pkg.Range {
+		if name := strings.ToLower(key.(string)); path.Ext(name) == ".xml" && strings.Contains(name, "sheet") {
+			marked, err := markCells(content.([]byte))
+			if err != nil {
 				return err
 			}
-			switch t := token.(type) {
-			case xml.StartElement:
-				depth++
-				phonetic = phonetic || t.Name.Local == "rPh"
-				inValue = !phonetic && (t.Name.Local == "v" || t.Name.Local == "t")
-				start(t)
-			case xml.CharData:
-				if inValue {
-					text = append(text, t...)
-				}
-			case xml.EndElement:
-				depth--
-				inValue, phonetic = false, phonetic && t.Name.Local != "rPh"
-				if used, err := end(t.Name.Local, text); err != nil {
-					return err
-				} else if used {
-					text = text[:0]
-				}
-			}
+			f.Pkg.Store(key, marked)
 		}
-	})
-}
-
-func (w *workbook) loadStrings(part string) error {
-	if w.parts[part] == nil {
-		return nil
 	}
-	return w.walk(part, func(xml.StartElement) {}, func(name string, text []byte) (bool, error) {
-		if name == "si" {
-			w.strings = append(w.strings, unescape(string(text)))
-		}
-		if len(w.strings) > maxCells {
-			return false, errDamaged
-		}
-		return name == "si", nil
-	})
+	return nil
 }
 
-// lines returns a sheet's lines, up to the error that it reports.
-func (w *workbook) lines(part string, maxRows int) ([]Line, error) {
-	all := collector{maxRows: maxRows}
-	var line Line
-	var column int32
+func markCells(sheet []byte) ([]byte, error) {
+	d, marked, copied := xml.NewDecoder(bytes.NewReader(sheet)), make([]byte, 0, len(sheet)+len(sheet)/4), int64(0)
 	var kind, style string
-	var formula bool
-	err := w.walk(part, func(e xml.StartElement) {
-		switch e.Name.Local {
-		case "row":
-			number, _ := strconv.ParseInt(attribute(e, "r"), 10, 32)
-			hidden := attribute(e, "hidden")
-			line, column = Line{Number: max(int(number), line.Number+1), Cells: line.Cells[:0], Hidden: hidden == "1" || hidden == "true"}, -1
-		case "c":
-			column, kind, style, formula = max(columnOf(attribute(e, "r")), column+1), attribute(e, "t"), attribute(e, "s"), false
-		case "f":
-			formula = true
+	var unsaved bool
+	var valueAt int64
+	for {
+		at := d.InputOffset()
+		token, err := d.Token()
+		if errors.Is(err, io.EOF) {
+			return append(marked, sheet[copied:]...), nil
+		} else if err != nil {
+			return nil, err
 		}
-	}, func(name string, text []byte) (bool, error) {
-		switch name {
-		case "row":
-			err := all.add(line)
-			line.Cells = line.Cells[:0]
-			return true, err
-		case "c":
-			cell, err := w.cell(kind, style, string(text))
-			if formula && len(text) == 0 && kind != "str" {
-				cell = Cell{Text: "=…", Kind: Broken}
+		var insert string
+		switch e := token.(type) {
+		case xml.StartElement:
+			switch e.Name.Local {
+			case "c":
+				kind, style, unsaved = attribute(e, "t"), attribute(e, "s"), false
+			case "f":
+				unsaved = kind != "str" // whose result may be empty
+			case "v":
+				valueAt = d.InputOffset()
 			}
-			cell.Column = column
-			line.put(cell)
-			return true, err
+		case xml.EndElement:
+			switch {
+			case e.Name.Local == "v" && at > valueAt:
+				if unsaved = false; kind == "" || kind == "n" {
+					insert = mark + style
+				} else if kind == "e" || kind == "b" {
+					insert = mark + kind
+				}
+			case e.Name.Local == "c" && unsaved:
+				insert = "<v>=…" + mark + "e</v>"
+			}
 		}
-		return false, nil
-	})
-	return all.lines, err
-}
-
-func (w *workbook) cell(kind, style, value string) (Cell, error) {
-	switch {
-	case value == "":
-		return Cell{}, nil
-	case kind == "s":
-		i, err := strconv.Atoi(strings.TrimSpace(value))
-		if err != nil || i < 0 || i >= len(w.strings) {
-			return Cell{}, errDamaged
+		if insert != "" {
+			marked, copied = append(append(marked, sheet[copied:at]...), insert...), at
 		}
-		return Cell{Text: w.strings[i]}, nil
-	case kind == "e":
-		return Cell{Text: clean(value), Kind: Broken}, nil
-	case kind == "b":
-		return Cell{Text: strings.ToUpper(strconv.FormatBool(value == "1"))}, nil
-	case kind == "" || kind == "n":
-		var f format
-		if i, _ := strconv.Atoi(style); i >= 0 && i < len(w.formats) {
-			f = w.formats[i]
-		}
-		return f.cell(clean(value), w.from1904), nil
 	}
-	return Cell{Text: unescape(value)}, nil
 }
 
 func attribute(e xml.StartElement, name string) string {
@@ -133,27 +81,18 @@ func attribute(e xml.StartElement, name string) string {
 	return ""
 }
 
-// columnOf gives 0 for "A7", and -1 for no reference.
-func columnOf(reference string) int32 {
-	var n int32
-	for _, letter := range reference[:min(len(reference), 3)] {
-		if letter < 'A' || letter > 'Z' {
-			break
-		}
-		n = n*26 + letter - 'A' + 1
+// cell reads a value that the row reader gave.
+func (w *workbook) cell(value string) Cell {
+	value, tag, marked := strings.Cut(value, mark)
+	value = clean(strings.ReplaceAll(value, "_x000D_", "")) // excelize leaves it in a formula's result
+	switch {
+	case !marked:
+		return Cell{Text: value}
+	case tag == "e":
+		return Cell{Text: value, Kind: Broken}
+	case tag == "b":
+		return Cell{Text: strings.ToUpper(strconv.FormatBool(value == "1"))}
 	}
-	return n - 1
-}
-
-// XLSX writes a character that XML cannot hold as _x000D_.
-var escape = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
-
-func unescape(text string) string {
-	if strings.Contains(text, "_x") {
-		text = escape.ReplaceAllStringFunc(text, func(code string) string {
-			r, _ := strconv.ParseUint(code[2:6], 16, 16)
-			return string(rune(r))
-		})
-	}
-	return clean(text)
+	style, _ := strconv.Atoi(tag)
+	return w.formats[style].cell(value, w.from1904)
 }

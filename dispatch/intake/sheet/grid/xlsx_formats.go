@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/xuri/excelize/v2"
 )
 
 // format is what a number format says of a cell's meaning.
@@ -16,33 +18,24 @@ type format struct {
 	digits     int    // padded with zeros to this many
 }
 
-func (w *workbook) loadFormats(part string) error {
-	if w.parts[part] == nil {
-		return nil
-	}
-	type entry struct {
-		ID   int    `xml:"numFmtId,attr"`
-		Code string `xml:"formatCode,attr"`
-	}
-	var styles struct {
-		Custom []entry `xml:"numFmts>numFmt"`
-		Cells  []entry `xml:"cellXfs>xf"`
-	}
-	if err := w.decode(part, &styles); err != nil {
-		return err
-	}
-	custom := map[int]format{}
-	for _, f := range styles.Custom {
-		custom[f.ID] = parseFormat(f.Code)
-	}
-	for _, style := range styles.Cells {
-		f, ok := custom[style.ID]
-		if !ok {
-			f = builtInFormat(style.ID)
+func formatsOf(f *excelize.File) map[int]format {
+	custom, byStyle := map[int]format{}, map[int]format{}
+	if f.Styles.NumFmts != nil {
+		for _, n := range f.Styles.NumFmts.NumFmt {
+			custom[n.NumFmtID] = parseFormat(n.FormatCode)
 		}
-		w.formats = append(w.formats, f)
 	}
-	return nil
+	if f.Styles.CellXfs != nil {
+		for i, style := range f.Styles.CellXfs.Xf {
+			if id := style.NumFmtID; id != nil {
+				var ok bool
+				if byStyle[i], ok = custom[*id]; !ok {
+					byStyle[i] = builtInFormat(*id)
+				}
+			}
+		}
+	}
+	return byStyle
 }
 
 func builtInFormat(id int) format {
