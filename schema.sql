@@ -240,12 +240,13 @@ CREATE TABLE imports (
 );
 CREATE INDEX imports_by_file ON imports (file);
 
--- The rows that became orders lately, by which a repeat is known.
+-- The rows that were imported lately, by which a repeat is known.
 CREATE TABLE imported_rows (
     import_id   TEXT NOT NULL REFERENCES imports (id),
     number      BIGINT NOT NULL,
+    origin      TEXT NOT NULL, -- the import that made its order
     fingerprint TEXT NOT NULL,
-    until       BIGINT NOT NULL, -- the same row in another file is a repeat until then
+    until BIGINT NOT NULL, -- the same row in another file is a repeat until then
     PRIMARY KEY (import_id, number)
 );
 CREATE INDEX imported_rows_by_content ON imported_rows (fingerprint);

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -107,5 +108,21 @@ func (d *Desk) Cancel(ctx context.Context, caller auth.Caller, id ids.Order, r R
 		}
 		e.Driver = o.Driver
 		return c.move(o, Cancelled, "", e)
+	})
+}
+
+// CancelUntouched cancels those of some orders that still wait at their sender's. It counts those that are now cancelled.
+func (d *Desk) CancelUntouched(ctx context.Context, caller auth.Caller, seen []*Order) (int, error) {
+	return transact(ctx, d, caller, scope{orders: idsOf(seen)}, func(c *change) (cancelled int, err error) {
+		for _, each := range seen {
+			o := c.orders[each.ID]
+			if o.visibleTo(caller) && (o.State == Pending || o.State == Offered) && o.Custody == WithSender {
+				err = cmp.Or(err, c.withdrawOfferOf(o, "order_cancelled"), c.move(o, Cancelled, "", Event{Type: OrderCancelled}))
+			}
+			if o.State == Cancelled {
+				cancelled++
+			}
+		}
+		return cancelled, err
 	})
 }

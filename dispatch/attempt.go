@@ -27,6 +27,9 @@ func (d *Desk) Fail(ctx context.Context, caller auth.Caller, id ids.Order, r Fai
 	}
 	data := with(with(nil, "reason", r.Reason), "note", r.Note)
 	return d.report(ctx, caller, id, reported{r.Timing, OrderFailed, data}, func(c *change, o *Order, e Event) error {
+		if o.State == Returned {
+			return c.refuse(o, e, forbidden(o, e.Type))
+		}
 		o.Attempts, o.NextAttempt = o.Attempts+1, ""
 		return cmp.Or(c.move(o, Failed, o.Driver, e), c.chooseDay(o, r.Date, e))
 	})
@@ -45,6 +48,9 @@ func (d *Desk) FollowUp(ctx context.Context, caller auth.Caller, id ids.Order, p
 		return nil, fault.Invalid("date", "give either a date or return")
 	}
 	return d.report(ctx, caller, id, reported{p.Timing, OrderFollowedUp, with(with(nil, "date", p.Date), "return", p.Return)}, func(c *change, o *Order, e Event) error {
+		if late, err := c.overtaken(o, e, OrderFollowedUp); late || err != nil {
+			return err
+		}
 		if err := c.withdrawOfferOf(o, "order_edited"); err != nil {
 			return err
 		}
@@ -66,6 +72,22 @@ func (d *Desk) FollowUp(ctx context.Context, caller auth.Caller, id ids.Order, p
 		c.flag(o, Unaccepted, false)
 		return c.moveToDay(o)
 	})
+}
+
+// heedReturn keeps a driver from delivering what the office or the merchant wants back. If that has already happened, staff are told.
+func (c *change) heedReturn(o *Order, e Event) error {
+	if !o.Returning || c.caller.Staff() {
+		return nil
+	}
+	decision, err := latest(c.tx, o.ID, OrderFollowedUp, new(Details))
+	if err != nil || decision.Actor == c.caller.Owner() {
+		return err
+	}
+	if e.OccurredAt == 0 {
+		return fault.Conflict("invalid_state", "the goods are to go back to the sender; call the office")
+	}
+	c.flag(o, LateReport, true)
+	return nil
 }
 
 func (c *change) today() clock.Date { return c.now.Date(c.desk.settings.Get().Location()) }
@@ -93,11 +115,14 @@ func (c *change) moveToDay(o *Order) error {
 	s, day := c.desk.settings.Get(), max(o.NextAttempt, c.today())
 	zone, door := s.Location(), &o.Dropoff
 	first, last := s.Day(day.At(0, zone))
-	if door.After.Date(zone) == door.Before.Date(zone) && door.After != 0 && day.At(door.Before, zone) > c.now {
-		door.After, door.Before = day.At(door.After, zone), day.At(door.Before, zone)
-	} else {
-		door.After, door.Before = first, last
+	after, before := day.At(door.After, zone), last
+	if door.Before != 0 {
+		before = day.At(door.Before, zone)
 	}
+	if severalDays := door.After != 0 && door.Before != 0 && door.After.Date(zone) != door.Before.Date(zone); severalDays || before <= c.now {
+		after, before = first, last
+	}
+	door.After, door.Before = after, before
 	o.Pickup.After, o.Pickup.Before, o.readyAt = first, 0, max(c.now, first)
 	return o.update(c.tx, contentColumns, o.content())
 }
@@ -128,7 +153,7 @@ func (d *Desk) Retry(ctx context.Context, caller auth.Caller, id ids.Order, r Re
 				o.NextAttempt = "" // the holder is trying now after all
 			}
 			e.Data = with(e.Data, "state", PickedUp)
-			return cmp.Or(c.moveToDay(o), c.move(o, PickedUp, o.Driver, e))
+			return cmp.Or(c.heedReturn(o, e), c.moveToDay(o), c.move(o, PickedUp, o.Driver, e))
 		case r.HandedIn == WithSender:
 			o.HandedInAt, o.Returning = nil, false
 		case r.HandedIn == AtDepot:
@@ -173,7 +198,7 @@ func (d *Desk) Return(ctx context.Context, caller auth.Caller, id ids.Order, r R
 		if err := c.withdrawOfferOf(o, "order_returned"); err != nil {
 			return err
 		}
-		e.Data = with(e.Data, "from", o.Custody)
+		e.Data = with(with(e.Data, "from", o.Custody), "returning", o.Returning)
 		return c.move(o, Returned, o.Driver, e)
 	})
 }

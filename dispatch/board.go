@@ -18,7 +18,7 @@ import (
 const (
 	// maxOnBoard is the most orders that a board follows.
 	maxOnBoard = 10_000
-	// maxParked is the most of them that wait for a round, so that a large import leaves room for the day's other work.
+	// maxParked is the most of them that were imported and wait for a round, so that a large import leaves room for the day's other work.
 	maxParked = 2000
 	// A board starts with the latest orders that have ended, and keeps one for this long unless it needs a person.
 	endedAtFirst = 100
@@ -87,7 +87,8 @@ func (b *Board) Look(ctx context.Context) (c BoardChange, err error) {
 	if first {
 		b.orders = map[ids.Order]*Order{}
 		err = b.admit(&c, tx, `state IN ('offered', 'accepted', 'picked_up', 'failed') OR dispatch = 'auto' AND state = 'pending' LIMIT $1`, maxOnBoard+1)
-		err = cmp.Or(err, b.admit(&c, tx, `dispatch = 'manual' AND state = 'pending' ORDER BY ready_at LIMIT $1`, maxParked+1))
+		err = cmp.Or(err, b.admit(&c, tx, `dispatch = 'manual' AND state = 'pending' AND import_id = '' LIMIT $1`, maxOnBoard+1))
+		err = cmp.Or(err, b.admit(&c, tx, `dispatch = 'manual' AND state = 'pending' AND import_id <> '' ORDER BY ready_at LIMIT $1`, maxParked+1))
 		err = cmp.Or(err, b.admit(&c, tx, `attention <> '[]' AND ended_at <> 0 ORDER BY id DESC LIMIT 1000`))
 		const lately = `ended_at > 0 AND ended_at > $1` // as the index has it
 		since := c.ServerTime.Add(-endedFor)
@@ -114,8 +115,8 @@ func (b *Board) admit(c *BoardChange, tx *db.Tx, where string, args ...any) erro
 	orders, err := db.All(tx, (*Order).fields, `SELECT `+orderColumns+` FROM orders WHERE `+where, args...)
 	for i := range orders {
 		o := &orders[i]
-		parked := o.State == Pending && o.Dispatch == Manual
-		if delete(b.parked, o.ID); b.orders[o.ID] == nil && (parked && o.Import != "" && len(b.parked) >= maxParked || len(b.orders) >= maxOnBoard*(1+min(1, len(o.Attention)))) {
+		parked := o.State == Pending && o.Dispatch == Manual && o.Import != ""
+		if delete(b.parked, o.ID); b.orders[o.ID] == nil && (parked && len(b.parked) >= maxParked || len(b.orders) >= maxOnBoard*(1+min(1, len(o.Attention)))) {
 			b.truncated = true
 			continue
 		}

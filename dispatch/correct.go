@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"reparto/internal/auth"
-	"reparto/internal/db"
 	"reparto/internal/fault"
 	"reparto/internal/ids"
 )
@@ -57,13 +56,17 @@ func (c *change) takeBack(o *Order, to State) (err error) {
 		for _, flag := range []Flag{CashMismatch, PINMismatch, ProofMissing} {
 			c.flag(o, flag, false)
 		}
-		if to == Failed {
+		var data struct{ From State }
+		if _, err = latest(c.tx, o.ID, OrderDelivered, &data); to == Failed && data.From != Failed {
 			o.Attempts++
 		}
 	case Returned:
-		var data struct{ From Custody }
-		err = c.tx.Scan([]any{db.JSON(&data)}, latestDetails, o.ID, OrderReturned)
-		o.Custody = data.From
+		var data struct {
+			From      Custody
+			Returning bool
+		}
+		_, err = latest(c.tx, o.ID, OrderReturned, &data)
+		o.Custody, o.Returning = data.From, data.Returning
 	default:
 	}
 	return err

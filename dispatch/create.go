@@ -65,6 +65,7 @@ type Draft struct {
 
 	content  Order
 	matched  Details
+	sought   addresses.Edition
 	quote    QuoteID
 	remember []fleet.StopKind
 }
@@ -103,7 +104,7 @@ func (d *Desk) draft(ctx context.Context, lookup addresses.Lookup, sender Mercha
 	if n.Quote == "" && err == nil {
 		o.Price = d.cardPrice(&o)
 	}
-	return Draft{nil, o, matched, n.Quote, n.Remember}, err
+	return Draft{nil, o, matched, lookup.Final, n.Quote, n.Remember}, err
 }
 
 // Preview is the order as it would be stored, but for its id, labels, times, link and price.
@@ -156,6 +157,9 @@ func (c *change) admit(o *Order, draft Draft) error {
 		}
 	}
 	c.log(o, Event{Type: OrderCreated, Data: draft.matched})
+	if o.lacksPin() {
+		c.tx.AfterCommit(func() { c.desk.pins.sought.Store(o.ID, draft.sought) })
+	}
 	c.flagPin(o)
 	return nil
 }
@@ -167,11 +171,7 @@ func enlist(tx *db.Tx, table string, orders []ids.Order) error {
 
 // Announce is for a command that adds orders beside the server, which reads them in Notice.
 func Announce(tx *db.Tx, orders []*Order) error {
-	added := make([]ids.Order, len(orders))
-	for i, o := range orders {
-		added[i] = o.ID
-	}
-	return enlist(tx, `unnoticed_orders`, added)
+	return enlist(tx, `unnoticed_orders`, idsOf(orders))
 }
 
 // Notice takes up the orders that other commands have announced.

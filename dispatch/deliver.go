@@ -22,7 +22,13 @@ func (d *Desk) PickUp(ctx context.Context, caller auth.Caller, id ids.Order, r C
 		if o.State == Failed && o.Custody != WithDriver {
 			return c.reportLate(o, e, forbidden(o, e.Type))
 		}
+		if o.State == Returned {
+			return c.refuse(o, e, forbidden(o, e.Type))
+		}
 		if o.State == Accepted {
+			if late, err := c.overtaken(o, e, ParcelScanned); late || err != nil {
+				return err
+			}
 			if err := c.countParcels(o, Load, r.Partial, &e); err != nil {
 				return err
 			}
@@ -62,8 +68,15 @@ func (d *Desk) Deliver(ctx context.Context, caller auth.Caller, id ids.Order, r 
 			return c.reportLate(o, e, fault.Conflict("invalid_state", "the order failed before its pickup, so it cannot be delivered"))
 		case o.State == Returned || o.State == Delivered && r.addsTo(o):
 			return c.reportLate(o, e, forbidden(o, e.Type))
+		case o.State == Accepted:
+			return c.refuse(o, e, forbidden(o, e.Type))
 		case o.Custody != WithDriver:
 			return forbidden(o, e.Type)
+		case o.State == Failed:
+			e.Data = with(e.Data, "from", Failed)
+		}
+		if err := c.heedReturn(o, e); err != nil {
+			return err
 		}
 		if err := c.weighProof(o, r, &e); err != nil || c.refusal != nil {
 			return err

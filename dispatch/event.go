@@ -77,8 +77,12 @@ func with[T comparable](d Details, name string, value T) Details {
 
 const eventColumns = `order_id, seq, type, at, occurred_at, actor, driver_id, offer_id, data`
 
-// latestDetails reads the details of an order's latest event of a type.
-const latestDetails = `SELECT data FROM events WHERE order_id = $1 AND type = $2 ORDER BY seq DESC LIMIT 1`
+// latest returns an order's latest event of a type, or the zero one. Its details are read into details.
+func latest(tx *db.Tx, id ids.Order, kind EventType, details any) (e Event, err error) {
+	err = tx.Each([]any{&e.OccurredAt, &e.Actor, db.JSON(details)}, func() error { return nil },
+		`SELECT occurred_at, actor, data FROM events WHERE order_id = $1 AND type = $2 ORDER BY seq DESC LIMIT 1`, id, kind)
+	return e, err
+}
 
 func (e *Event) fields() []any {
 	return []any{&e.Order, &e.Seq, &e.Type, &e.At, &e.OccurredAt, &e.Actor, &e.Driver, &e.Offer, db.JSON(&e.Data)}

@@ -157,13 +157,17 @@ func (o *Order) visibleTo(caller auth.Caller) bool {
 
 func pointOf(p place.Place) geo.Point { return geo.Point{Lat: *p.Lat, Lon: *p.Lon} }
 
+func idsOf(orders []*Order) []ids.Order {
+	all := make([]ids.Order, len(orders))
+	for i, o := range orders {
+		all[i] = o.ID
+	}
+	return all
+}
+
 // addPhotos fills in the photos of orders.
 func addPhotos(tx *db.Tx, orders ...*Order) error {
-	wanted := make([]ids.Order, len(orders))
-	for i, o := range orders {
-		wanted[i] = o.ID
-	}
-	found, err := photos.Of(tx, wanted)
+	found, err := photos.Of(tx, idsOf(orders))
 	for _, o := range orders {
 		o.Photos = append([]photos.Photo{}, found[o.ID]...)
 	}

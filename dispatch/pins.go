@@ -100,6 +100,11 @@ func (d *Desk) FindPins(ctx context.Context) error {
 		return nil
 	}
 	p.news.Store(false)
+	for id, edition := range p.sought.Range {
+		if p.sought.Delete(id); edition == p.edition {
+			p.tried[id.(ids.Order)] = 1
+		}
+	}
 	orders, err := db.All(d.db.Reader(ctx), func(o *Order) []any { return []any{&o.ID, &o.Version} }, `SELECT id, version FROM orders WHERE `+unpinned+` ORDER BY id`)
 	orders = slices.DeleteFunc(orders, func(o Order) bool { return p.tried[o.ID] == o.Version })
 	// An address that the geocoder always fails on must not keep the others from it.
@@ -127,7 +132,8 @@ const geocoderPause = 3 * time.Second
 
 // pinSearch is how far FindPins has got.
 type pinSearch struct {
-	news atomic.Bool // an order with no pin has been added or changed
+	news   atomic.Bool // an order with no pin has been added or changed
+	sought sync.Map    // the edition in which each new order was looked for
 
 	sync.Mutex
 	edition  addresses.Edition

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"reparto/internal/auth"
-	"reparto/internal/db"
 	"reparto/internal/fault"
 	"reparto/internal/ids"
 )
@@ -159,6 +158,6 @@ func (d *Desk) Signature(ctx context.Context, caller auth.Caller, id ids.Order) 
 		return nil, cmp.Or(err, error(fault.NotFound("signature")))
 	}
 	var data struct{ Signature Signature }
-	err = tx.Scan([]any{db.JSON(&data)}, latestDetails, id, OrderDelivered)
+	_, err = latest(tx, id, OrderDelivered, &data)
 	return data.Signature, err
 }

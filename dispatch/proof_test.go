@@ -125,3 +125,35 @@ func TestAnotherAttemptIsOfferedOnItsDayAndKeepsItsHoursAcrossAClockChange(t *te
 	d.MoveTo(at)
 	assert.Equal(t, []ids.Order{id}, d.Offer().Orders)
 }
+
+func TestWhatTheOfficeHasDoneSinceStandsAndThePhonesReportIsKept(t *testing.T) {
+	c := start(t)
+	c.Patch("/v1/settings", JSON{"depot": company.Near(0, 0)}).OK()
+	d, earlier := c.Hire(JSON{"capacity": 10}), c.Now().Add(-time.Minute)
+	scan := func(id ids.Order, step string) JSON {
+		return JSON{"barcode": c.Order(id).Labels[0].Barcode, "step": step, "occurred_at": earlier}
+	}
+	kept := func(id ids.Order, state dispatch.State, answer company.Answer) {
+		t.Helper()
+		answer.Conflict("invalid_state")
+		o := c.Order(id)
+		assert.Equal(t, []any{state, []dispatch.Flag{dispatch.LateReport}}, []any{o.State, o.Attention})
+	}
+	uncollected, recalled, shelved := c.OrderFor(d), c.OrderFor(d), c.OrderFor(d)
+	kept(uncollected, dispatch.Accepted, d.Act(uncollected, "deliver", JSON{"occurred_at": earlier, "cash_collected": 500}))
+	c.Act(recalled, "fail", JSON{"reason": "recalled"}).OK()
+	kept(recalled, dispatch.Failed, d.Post("/v1/scans", scan(recalled, "load")))
+	c.Post("/v1/scans", JSON{"barcode": scan(shelved, "")["barcode"], "step": "in"}).OK()
+	kept(shelved, dispatch.Accepted, d.Act(shelved, "pickup", JSON{"occurred_at": earlier}))
+	kept(shelved, dispatch.Accepted, d.Post("/v1/scans", scan(shelved, "load")))
+
+	wanted, _ := atTheDoor(c, d, JSON{})
+	d.Act(wanted, "fail", JSON{"reason": "refused"}).OK()
+	c.Act(wanted, "follow-up", JSON{"return": true}).OK()
+	d.Act(wanted, "deliver", nil).Conflict("invalid_state")
+	kept(wanted, dispatch.Failed, d.Act(wanted, "follow-up", JSON{"date": "2027-03-16", "occurred_at": earlier}))
+	c.Act(wanted, "return", nil).OK()
+	assert.True(t, company.Read[dispatch.Order](c.Act(wanted, "correct", JSON{"state": "failed", "reason": "mis-tap"})).Returning)
+	c.Act(wanted, "deliver", nil).OK()
+	assert.Equal(t, 1, company.Read[dispatch.Order](c.Act(wanted, "correct", JSON{"state": "failed", "reason": "mis-tap"})).Attempts)
+}

@@ -82,6 +82,26 @@ func errNotHolder() *fault.Error {
 	return fault.Conflict("not_holder", "this order is no longer yours")
 }
 
+// refuse turns down an action, and keeps it if it is a phone's report of what has already been done.
+func (c *change) refuse(o *Order, e Event, refusal *fault.Error) error {
+	if e.OccurredAt == 0 {
+		return refusal
+	}
+	return c.reportLate(o, e, refusal)
+}
+
+// overtaken refuses a report of something done before the latest event of another kind, which it would undo.
+func (c *change) overtaken(o *Order, e Event, by EventType) (bool, error) {
+	if e.OccurredAt == 0 || c.caller.Driver == "" {
+		return false, nil
+	}
+	newer, err := latest(c.tx, o.ID, by, new(Details))
+	if err != nil || newer.OccurredAt <= e.OccurredAt || newer.Actor == c.caller.Owner() {
+		return false, err
+	}
+	return true, c.reportLate(o, e, fault.Conflict("invalid_state", "the office has dealt with this order since"))
+}
+
 // reportLate refuses a driver whom the office has overtaken, and leaves the state alone.
 // What they did with the goods or the cash has still happened, so it is kept and staff are told.
 func (c *change) reportLate(o *Order, e Event, refusal *fault.Error) error {

@@ -74,25 +74,34 @@ func (d *Desk) Scan(ctx context.Context, caller auth.Caller, s Scan) (Scanned, e
 	return scanned, err
 }
 
-func (c *change) scan(o *Order, parcel int, s Scan, e Event) error {
+func (c *change) scan(o *Order, parcel int, s Scan, e Event) (err error) {
 	repeat := o.Labels[parcel-1].Scan == s.Step
 	switch {
 	case s.Order != "" && s.Order != o.ID:
 		return wrongParcel("this parcel belongs to another order")
+	case s.Step == Load && (o.State == Returned || o.State == Failed && o.Custody != WithDriver):
+		return c.refuse(o, e, fault.Conflict("invalid_state", "the order is %s; put the parcel aside", o.State.words()))
 	case o.State.ended() && (!repeat || s.Step != Deliver), s.Step == Deliver && o.Custody != WithDriver && !repeat:
 		return fault.Conflict("invalid_state", "the order is %s; put the parcel aside", o.State.words())
-	case s.Step == In && o.State == PickedUp && o.HandedInAt != nil && o.Labels[parcel-1].Scan == Load && c.now.Sub(o.UpdatedAt) < justLoaded && !s.Force:
-		return wrongParcel("this parcel has just been loaded for %s; to take it back, scan it with force", c.drivers[o.Driver].Name)
-	case s.Step == Load:
-		if err := c.allot(o, s); err != nil {
+	case s.Step == In && o.State == PickedUp && o.HandedInAt != nil && o.Labels[parcel-1].Scan == Load && !s.Force:
+		var loaded Event
+		if loaded, err = latest(c.tx, o.ID, OrderPickedUp, new(Details)); c.now.Sub(loaded.OccurredAt) < justLoaded {
+			return wrongParcel("this parcel has just been loaded for %s; to take it back, scan it with force", c.drivers[o.Driver].Name)
+		}
+	case s.Step == Load && o.Labels[parcel-1].Scan == In:
+		if late, err := c.overtaken(o, e, ParcelScanned); late || err != nil {
 			return err
 		}
+		fallthrough
+	case s.Step == Load:
+		err = c.allot(o, s)
 	}
-	if repeat {
-		return nil
+	if err != nil {
+		return err
 	}
-	o.Labels[parcel-1].Scan = s.Step
-	c.log(o, e)
+	if o.Labels[parcel-1].Scan = s.Step; !repeat {
+		c.log(o, e)
+	}
 	whole := len(o.unscanned(s.Step)) == 0
 	switch {
 	case s.Step == In:
@@ -115,8 +124,6 @@ func (c *change) allot(o *Order, s Scan) error {
 		return wrongParcel("this parcel goes back to its sender")
 	case holder != "" && s.Driver != "" && holder != s.Driver:
 		return wrongParcel("this parcel goes with %s", c.drivers[holder].Name)
-	case o.State == Failed && o.Custody != WithDriver:
-		return fault.Conflict("invalid_state", "the pickup was marked as failed; the office can correct that")
 	case holder != "":
 		return nil
 	case s.Driver == "":

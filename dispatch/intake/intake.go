@@ -85,6 +85,7 @@ func (in *Intake) File(ctx context.Context, caller auth.Caller, o Options, how R
 			return err
 		}
 		j.Columns, j.Fields, j.Errors, j.Warnings = s.Columns, sheet.Fields(), append(j.Errors, s.Errors...), append(j.Warnings, s.Warnings...)
+		j.undated = !slices.ContainsFunc(s.Columns, func(c sheet.Column) bool { return c.Field == sheet.Date })
 		j.rows = make([]Row, len(s.Rows))
 		for i, r := range s.Rows {
 			r.Pickup.After = max(r.Pickup.After, r.Day)

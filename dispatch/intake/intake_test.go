@@ -118,11 +118,16 @@ func TestRegularCustomerIsNoRepeatTheNextDay(t *testing.T) {
 	c.Clock.Advance(20 * time.Hour)
 	assert.Equal(t, 2, send(c.Caller, "", monday).Duplicates, "the very same file is still a repeat")
 	assert.Equal(t, 2, send(c.Caller, "", []byte(header+regular+"Otro,Calle Sol 2\n")).Created)
+	longer := []byte(header + regular + "Otro,Calle Sol 2\nTercero,Calle Sol 3\n")
+	hours := "reference,address,after\nH-1,Calle Sol 1,17:00\n"
+	assert.Equal(t, 2, send(c.Caller, "", longer).Created+send(c.Caller, "", []byte(hours)).Created)
+	c.Clock.Advance(20 * time.Hour)
+	assert.Equal(t, 4, send(c.Caller, "", longer).Duplicates+send(c.Caller, "", []byte(hours+"H-2,Calle Sol 2,\n")).Duplicates)
 
 	c.Clock.Advance(31 * 24 * time.Hour)
 	require.NoError(t, c.Server.Intake.Prune(t.Context()))
 	assert.Equal(t, 2, send(c.Caller, "", monday).Created)
-	assert.Len(t, company.List[intake.Import](c.Caller, "/v1/imports"), 3)
+	assert.Len(t, company.List[intake.Import](c.Caller, "/v1/imports"), 6)
 }
 
 func TestChangedRowWarnsOfItsReference(t *testing.T) {
@@ -173,4 +178,16 @@ func TestBatchIsAnImport(t *testing.T) {
 	c.Post("/v1/orders/batch", []byte(`{"items": [{"dropoff": {"lat": 1, "lon": 1}}, {`)).Blames("items")
 	c.Post("/v1/orders/batch", []byte(`{"items": [`+strings.Repeat(`0,`, 50_000)+`0]}`)).Refused(http.StatusRequestEntityTooLarge, "too_large")
 	assert.Equal(t, 2, count(c.Caller))
+}
+
+func TestMistakenImportIsTakenBack(t *testing.T) {
+	c := start(t)
+	cancel := func(sent intake.Result) intake.Cancelled {
+		return company.Read[intake.Cancelled](c.Once(string(sent.ID)).Post("/v1/imports/"+string(sent.ID)+"/cancel", nil))
+	}
+	assert.Equal(t, intake.Cancelled{Cancelled: 120}, cancel(send(c.Caller, "", sheetOf(120, nil))))
+	again := send(c.Caller, "", sheetOf(120, nil))
+	c.Act(again.Orders[7].ID, "assign", JSON{"driver_id": c.Hire().ID}).OK()
+	assert.Equal(t, intake.Cancelled{Cancelled: 119, Kept: 1}, cancel(again))
+	c.Post("/v1/imports", []byte("address,parcels\n"+strings.Repeat("Calle Sol 1,1000\n", 201))).Refused(http.StatusRequestEntityTooLarge, "too_large")
 }

@@ -23,14 +23,18 @@ import (
 // chunk is how many rows share a transaction, and so the longest that an accept waits behind an import.
 const chunk = 100
 
+// maxParcels bounds the labels, of which one row can ask for a thousand.
+const maxParcels = 200_000
+
 // job is one import under way.
 type job struct {
 	*Intake
 	Options
 	Result
-	caller auth.Caller
-	sender dispatch.Merchant
-	rows   []Row
+	caller  auth.Caller
+	sender  dispatch.Merchant
+	rows    []Row
+	undated bool // the file has no column of dates
 
 	file       string             // its digest
 	known      map[int]ids.Import // the rows of this same file that are orders already
@@ -55,6 +59,12 @@ func (in *Intake) run(ctx context.Context, caller auth.Caller, o Options, file [
 	j.file = digest(j.sender.ID, file)
 	if err := read(j); err != nil {
 		return Result{}, err
+	}
+	parcels := 0
+	for _, row := range j.rows {
+		if parcels += row.Order.Parcels; parcels > maxParcels {
+			return Result{}, fault.New(fault.KindTooLarge, "an import holds up to %d parcels; check which column is read as their number, or send it in parts", maxParcels)
+		}
 	}
 	if err := j.begin(once.Amend(ctx, func(r *once.Request) { r.Content = append(r.Content, j.file...) })); err != nil {
 		return Result{}, err
@@ -170,10 +180,13 @@ func (j *job) complete(n *dispatch.NewOrder) *fault.Error {
 // store makes orders of the entries that no import has had, and marks the others.
 func (j *job) store(ctx context.Context, entries []entry) (orders []*dispatch.Order, err error) {
 	if j.DryRun {
-		fresh, err := j.sift(j.db.Reader(ctx), entries)
-		for _, e := range fresh {
-			orders = append(orders, e.draft.Preview())
-		}
+		err = j.db.Read(ctx, func(tx *db.Tx) error {
+			fresh, err := j.sift(tx, entries)
+			for _, e := range fresh {
+				orders = append(orders, e.draft.Preview())
+			}
+			return err
+		})
 		return orders, err
 	}
 	began := time.Now()
@@ -193,7 +206,7 @@ func (j *job) store(ctx context.Context, entries []entry) (orders []*dispatch.Or
 		if orders, err = j.desk.Add(tx, j.caller, j.ID, drafts); err == nil && j.Beside {
 			err = dispatch.Announce(tx, orders)
 		}
-		return cmp.Or(err, j.record(tx, fresh))
+		return cmp.Or(err, j.record(tx, entries, len(fresh)))
 	})
 	if j.Beside && !j.db.Postgres() {
 		time.Sleep(time.Since(began)) // the server can only poll for SQLite's lock, so it must often find it free

@@ -12,6 +12,7 @@ import (
 	"reparto/internal/auth"
 	"reparto/internal/clock"
 	"reparto/internal/db"
+	"reparto/internal/fault"
 	"reparto/internal/ids"
 	"reparto/internal/once"
 	"reparto/internal/page"
@@ -70,7 +71,7 @@ func (j *job) begin(ctx context.Context) (err error) {
 			j.known[number] = from
 		}
 		return nil
-	}, `SELECT number, id FROM imports JOIN imported_rows ON import_id = id WHERE file = $1 AND (id = $2 OR NOT $3 AND created_at > $4)`,
+	}, `SELECT number, origin FROM imports JOIN imported_rows ON import_id = id WHERE file = $1 AND (id = $2 OR NOT $3 AND created_at > $4)`,
 		j.file, j.ID, j.Repeat, j.clock().Add(-memory))
 }
 
@@ -88,6 +89,10 @@ type entry struct {
 // identify tells identical rows of one file apart by their count, so that two of them make two orders.
 func (j *job) identify(row *Row) entry {
 	n := row.Order
+	if day := n.Pickup.After; j.undated && n.Reference != "" && day != 0 {
+		// The hours were put on the day of reading, and it may be the next by now.
+		n.Pickup.After, n.Dropoff.After, n.Dropoff.Before = 0, max(0, n.Dropoff.After-day), max(0, n.Dropoff.Before-day)
+	}
 	content, _ := json.Marshal(n) // plain data
 	e := entry{Row: row, fingerprint: digest(j.sender.ID, content), until: j.clock().Add(memory)}
 	j.copies[e.fingerprint]++
@@ -101,8 +106,8 @@ func (j *job) identify(row *Row) entry {
 
 // sift marks the entries that an import has had, and returns the others.
 func (j *job) sift(tx *db.Tx, entries []entry) ([]entry, error) {
-	if j.Repeat {
-		return entries, nil
+	if err := tx.ByIndex(); err != nil || j.Repeat {
+		return entries, err
 	}
 	fingerprints, references := make([]string, len(entries)), make([]string, len(entries))
 	for i, e := range entries {
@@ -124,9 +129,15 @@ func (j *job) sift(tx *db.Tx, entries []entry) ([]entry, error) {
 	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.earlier != "" }), err
 }
 
-func (j *job) record(tx *db.Tx, fresh []entry) error {
-	_, err := db.Insert(tx, `imported_rows`, `import_id, number, fingerprint, until`, ``, fresh, func(e *entry) []any { return []any{j.ID, e.Number, e.fingerprint, e.until} })
-	return cmp.Or(err, tx.Exec(`UPDATE imports SET created = created + $2 WHERE id = $1`, j.ID, len(fresh)))
+// record keeps the duplicates too, so that this same file is known again whole. They renew nothing.
+func (j *job) record(tx *db.Tx, entries []entry, created int) error {
+	_, err := db.Insert(tx, `imported_rows`, `import_id, number, origin, fingerprint, until`, ``, entries, func(e *entry) []any {
+		if e.earlier != "" {
+			return []any{j.ID, e.Number, e.earlier, "", 0}
+		}
+		return []any{j.ID, e.Number, j.ID, e.fingerprint, e.until}
+	})
+	return cmp.Or(err, tx.Exec(`UPDATE imports SET created = created + $2 WHERE id = $1`, j.ID, created))
 }
 
 // Prune forgets the rows that can no longer be repeats, and the imports that made nothing.
@@ -135,4 +146,29 @@ func (in *Intake) Prune(ctx context.Context) error {
 	return cmp.Or(in.db.Drain(ctx, `DELETE FROM imported_rows WHERE (import_id, number) IN
 		(SELECT import_id, number FROM imports JOIN imported_rows ON import_id = id WHERE created_at < $1 LIMIT 500)`, before),
 		in.db.Drain(ctx, `DELETE FROM imports WHERE created = 0 AND created_at < $1`, before))
+}
+
+// Cancelled says what became of an import's orders.
+type Cancelled struct {
+	Cancelled int `json:"cancelled"`
+	Kept      int `json:"kept" doc:"Those that a driver or the depot already has, or that were delivered or returned"`
+}
+
+// Cancel takes back an import that was a mistake. If none of its orders is left, its rows can be imported again.
+func (in *Intake) Cancel(ctx context.Context, caller auth.Caller, id ids.Import) (result Cancelled, err error) {
+	orders, err := in.desk.Imported(ctx, caller, id)
+	if len(orders) == 0 {
+		return result, cmp.Or(err, error(fault.NotFound("import")))
+	}
+	for some := range slices.Chunk(orders, chunk) {
+		cancelled, err := in.desk.CancelUntouched(once.Without(ctx), caller, some)
+		if err != nil {
+			return result, err
+		}
+		result.Cancelled, result.Kept = result.Cancelled+cancelled, result.Kept+len(some)-cancelled
+	}
+	if result.Kept == 0 {
+		err = in.db.Drain(ctx, `DELETE FROM imported_rows WHERE (import_id, number) IN (SELECT import_id, number FROM imported_rows WHERE origin = $1 LIMIT 5000)`, id)
+	}
+	return result, err
 }

@@ -51,7 +51,7 @@ type Edition struct {
 }
 
 // Edition returns the present one.
-func (f *Finder) Edition() Edition { return Edition{f.atlas.Map().Info.ID, f.changes.Load()} }
+func (f *Finder) Edition() Edition { return Edition{f.atlas.Map().Info.ID, f.changes.Load() + 1} }
 
 // Query is an address as someone typed it.
 type Query struct {

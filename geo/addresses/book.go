@@ -48,13 +48,19 @@ func (f *Finder) Remember(tx *db.Tx, by auth.Caller, p place.Place) error {
 
 // Lookup finds addresses for one merchant. It has read the address book for them all at once.
 type Lookup struct {
+	// Final is the edition in which asking again would find no more. It is the zero one if an outside geocoder might.
+	Final Edition
+
 	finder *Finder
 	pins   map[string]geo.Point // by address
 }
 
 // Lookup prepares to find these addresses, and no others.
 func (f *Finder) Lookup(ctx context.Context, merchant ids.Merchant, addresses ...string) (Lookup, error) {
-	l, spellings := Lookup{f, map[string]geo.Point{}}, map[string][]string{}
+	l, spellings := Lookup{finder: f, pins: map[string]geo.Point{}}, map[string][]string{}
+	if f.outside == nil {
+		l.Final = f.Edition()
+	}
 	for _, address := range addresses {
 		key := places.Key(address)
 		spellings[key] = append(spellings[key], address)

@@ -130,6 +130,15 @@ func (tx *Tx) Locking(query string) string {
 	return query
 }
 
+// ByIndex makes the rest of a transaction use indexes. Postgres would keep the plan that it made while
+// a table was small, and read all of the table each time, while an import makes it large.
+func (tx *Tx) ByIndex() error {
+	if tx.postgres {
+		return tx.Exec(`SET LOCAL enable_seqscan = off`)
+	}
+	return nil
+}
+
 // Exec runs a statement.
 func (tx *Tx) Exec(query string, args ...any) error {
 	_, err := tx.Count(query, args...)

@@ -33,6 +33,9 @@ func With(ctx context.Context, r Request) context.Context {
 	return context.WithValue(ctx, contextKey{}, r)
 }
 
+// Without takes the key off ctx, for a request that makes several writes and is harmless to repeat.
+func Without(ctx context.Context) context.Context { return context.WithValue(ctx, contextKey{}, nil) }
+
 // Amend changes the request in ctx, if any, with what is learnt while serving it.
 func Amend(ctx context.Context, change func(*Request)) context.Context {
 	r, ok := ctx.Value(contextKey{}).(Request)

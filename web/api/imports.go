@@ -44,6 +44,7 @@ func (a *api) imports() {
 		a.importFile, takesFile("application/octet-stream"))
 	list(a, route{http.MethodGet, "/v1/imports", "list-imports", "List the imports that made orders, newest first", staffOrMerchant, 0},
 		a.Intake.Imports)
+	get(a, route{http.MethodPost, "/v1/imports/{id}/cancel", "cancel-import", "Cancel an import's orders that still wait at the sender's", staffOrMerchant, 0}, a.Intake.Cancel)
 
 	registry := a.huma.OpenAPI().Components.Schemas
 	item := registry.Schema(reflect.TypeFor[batchOrder](), true, "")

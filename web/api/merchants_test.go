@@ -67,6 +67,7 @@ func TestNoMerchantReachesAnothersImportsLabelsOrAddressBook(t *testing.T) {
 		assert.NotEmpty(t, company.List[JSON](shop, list), list)
 		assert.Empty(t, company.List[JSON](stranger, list), list)
 	}
+	stranger.Post("/v1/imports/"+string(sent.ID)+"/cancel", nil).Refused(http.StatusNotFound, "not_found")
 	stranger.Do(http.MethodDelete, "/v1/addresses/"+string(entries[0].ID), nil).Refused(http.StatusNotFound, "not_found")
 	stranger.Post("/v1/orders/batch?merchant_id="+string(order.Merchant), batch).Blames("merchant_id")
 	own := company.Read[intake.Result](stranger.Post("/v1/orders/batch", batch))

@@ -49,7 +49,7 @@ var permitted = map[string]string{
 
 	"GET /v1/merchants": staff, "POST /v1/merchants": staff, "GET /v1/merchants/:id": senders, "PATCH /v1/merchants/:id": senders,
 	"GET /v1/merchants/:id/keys": "admin merchant", "POST /v1/merchants/:id/keys": "admin merchant",
-	"GET /v1/imports": senders, "POST /v1/imports": senders, "POST /v1/orders/batch": senders, "GET /v1/labels": senders,
+	"GET /v1/imports": senders, "POST /v1/imports": senders, "POST /v1/imports/:id/cancel": senders, "POST /v1/orders/batch": senders, "GET /v1/labels": senders,
 	"POST /v1/scans": staff + " driver", "POST /v1/orders/:id/pin": staff + " driver",
 	"POST /v1/orders/:id/follow-up": parties, "GET /v1/orders/:id/signature": parties,
 

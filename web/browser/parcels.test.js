@@ -73,6 +73,11 @@ test("a sheet is previewed, mapped by hand and imported once, unless it is repea
   await page.getByText("2 selected").waitFor();
   await button(page, "Print labels").click();
   assert.deepEqual((await fetchLabels(page)).get("order_ids")?.split(",").sort(), (await imported()).slice(2).map((/** @type {{id: string}} */ { id }) => id));
+
+  await page.goto("/console/import");
+  await button(page, "Cancel orders").first().click();
+  await page.getByRole("dialog").getByRole("button", { name: "Cancel orders" }).click();
+  await page.getByText("Cancelled: 2. Already under way: 0.").waitFor();
 });
 
 test("every column of the template is recognised, in English and in Spanish", async () => {

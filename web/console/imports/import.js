@@ -4,8 +4,8 @@ import { h, show } from "../../assets/dom.js";
 import { field, select } from "../../assets/form.js";
 import { number, when } from "../../assets/format.js";
 import { icon } from "../../assets/icons.js";
-import { locale, words } from "../../assets/language.js";
-import { empty, table } from "../../assets/ui.js";
+import { fill, locale, words } from "../../assets/language.js";
+import { button, confirmed, empty, table, toast } from "../../assets/ui.js";
 import { common } from "../../assets/vocabulary.js";
 import { isStaff } from "../context.js";
 import { notice, refreshable, section, stacking, twoLines } from "../office/parts.js";
@@ -39,11 +39,23 @@ const t = words({
   unnamed: ["Sent to the API", "Enviado por la API", "Gửi qua API"],
   orders: ["Orders", "Pedidos", "Số đơn"],
   imported: ["Imported", "Fecha", "Nhập lúc"],
+  undo: ["Cancel orders", "Cancelar pedidos", "Huỷ các đơn"],
+  undoing: [
+    "Every order of this import that is still waiting at its sender's is cancelled.",
+    "Se cancelan todos los pedidos de esta importación que siguen en espera donde el remitente.",
+    "Mọi đơn của lần nhập này còn chờ ở chỗ người gửi sẽ bị huỷ.",
+  ],
+  undone: ["Cancelled: {cancelled}. Already under way: {kept}.", "Cancelados: {cancelled}. Ya en marcha: {kept}.", "Đã huỷ: {cancelled}. Đang xử lý: {kept}."],
 });
 
 /** The server's limit, which it can only tell once the upload has begun. */
 const MAX_BYTES = 32 << 20;
 const RECENT = 20;
+
+/** @param {{id: string, name: string}} made */
+async function undo({ id, name }) {
+  if (await confirmed(name || t.unnamed, t.undoing, t.undo)) toast(fill(t.undone, await call("POST", `/imports/${id}/cancel`)));
+}
 
 /**
  * @param {Record<string, string>} merchants Their names, by id.
@@ -55,7 +67,7 @@ async function recentImports(merchants, signal) {
     twoLines(h("a", { class: "office-name", href: `/console/orders?import_id=${made.id}` }, made.name || t.unnamed), merchants[made.merchant_id ?? ""]),
     when(made.created_at),
     number(made.created),
-    h("div", { class: "actions" }, importLabels(made.id, "small")),
+    h("div", { class: "actions" }, importLabels(made.id, "small"), button(t.undo, () => undo(made), { kind: "small quiet" })),
   ];
   return items.length ? stacking(table(t.recent, [t.file, t.imported, t.orders, ""], items.map(row))) : h("div", { class: "card" }, empty("upload", t.none));
 }
