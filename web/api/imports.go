@@ -35,7 +35,7 @@ type importInput struct {
 
 // batchOrder only describes an item of a batch.
 type batchOrder struct {
-	Pickup place.Place `json:"pickup,omitempty" doc:"By default the merchant's address, or else the depot"`
+	Pickup *place.Place `json:"pickup,omitempty" doc:"By default the merchant's address, or else the depot"`
 	dispatch.NewOrder
 }
 
