@@ -55,6 +55,9 @@ CREATE TABLE drivers (
     on_shift     BOOLEAN NOT NULL,
     shift_start  BIGINT NOT NULL, -- of the latest shift
     shift_end    BIGINT NOT NULL, -- planned, while it is open
+    max_parcels  BIGINT NOT NULL, -- on a round
+    max_weight_g BIGINT NOT NULL,
+    schedule     TEXT NOT NULL, -- JSON
     created_at   BIGINT NOT NULL
 );
 
@@ -161,6 +164,7 @@ CREATE TABLE orders (
     pin_tries_left BIGINT,
     next_attempt   TEXT NOT NULL, -- a date, or empty
     going_back     BOOLEAN NOT NULL,
+    left_with      TEXT NOT NULL, -- the driver whose vehicle handed_in_at is, if any
     CHECK ((driver_id IS NULL) = (state IN ('pending', 'offered', 'cancelled')) OR state = 'returned')
 );
 CREATE INDEX orders_by_state ON orders (state, id);
@@ -203,6 +207,8 @@ CREATE TABLE offers (
     driver_id  TEXT NOT NULL REFERENCES drivers (id),
     order_ids  TEXT NOT NULL, -- JSON
     stops      TEXT NOT NULL, -- JSON
+    round      BOOLEAN NOT NULL,
+    sequence   TEXT NOT NULL, -- JSON: of a round, with the stops that its driver already had
     reasons    TEXT NOT NULL, -- JSON
     created_at BIGINT NOT NULL,
     expires_at BIGINT NOT NULL
@@ -254,6 +260,19 @@ CREATE INDEX imported_rows_by_content ON imported_rows (fingerprint);
 CREATE TABLE import_columns (
     merchant_id TEXT PRIMARY KEY, -- empty for the company's own
     mapping     TEXT NOT NULL -- JSON
+);
+
+-- dispatch/rounds ------------------------------------------------------------
+
+CREATE TABLE plans (
+    id         TEXT PRIMARY KEY,
+    version    BIGINT NOT NULL,
+    state      TEXT NOT NULL,
+    cause      TEXT NOT NULL,
+    orders     BIGINT NOT NULL,
+    drivers    BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    draft      TEXT NOT NULL -- JSON
 );
 
 -- dispatch/eta ---------------------------------------------------------------

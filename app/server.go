@@ -16,6 +16,7 @@ import (
 	"reparto/dispatch/fleet"
 	"reparto/dispatch/intake"
 	"reparto/dispatch/notify"
+	"reparto/dispatch/rounds"
 	"reparto/geo/addresses"
 	"reparto/geo/atlas"
 	"reparto/internal/auth"
@@ -86,7 +87,11 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	s.Desk, err = dispatch.OpenDesk(ctx, s.DB, s.Clock, dispatch.Parts{
 		Settings: s.Settings, Fleet: s.Fleet, Photos: s.Photos, Addresses: s.Addresses, Atlas: s.Atlas, ETAs: s.ETAs, Push: s.Push,
 	})
+	if err != nil {
+		return err
+	}
 	s.Intake = intake.New(s.DB, s.Clock, s.Settings, s.Desk)
+	s.Planner, err = rounds.Open(s.DB, s.Clock, rounds.Parts{Settings: s.Settings, Fleet: s.Fleet, Desk: s.Desk, Atlas: s.Atlas, ETAs: s.ETAs, Queue: s.Queue})
 	return err
 }
 
@@ -174,6 +179,7 @@ func (s *Server) tasks(fatal func(error)) []loop.Task {
 		{Name: "observe the load", Every: 5 * time.Second, Do: s.Desk.ObserveLoad},
 		{Name: "prune quotes", Every: time.Hour, Do: s.Desk.PruneQuotes},
 		{Name: "prune imported rows", Every: time.Hour, Do: s.Intake.Prune},
+		{Name: "prune plans", Every: time.Hour, Do: s.Planner.Prune},
 		{Name: "notice a new map", Every: 250 * time.Millisecond, Do: s.Atlas.Refresh},
 		{Name: "learn from trips", Every: 5 * time.Second, Do: s.ETAs.Learn},
 		{Name: "expire trips", Every: time.Hour, Do: s.ETAs.Expire},

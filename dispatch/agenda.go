@@ -13,12 +13,13 @@ import (
 
 // Agenda is all that a restarted app needs.
 type Agenda struct {
-	ServerTime clock.Time `json:"server_time"`
-	Driver     ids.Driver `json:"driver_id"`
-	OnShift    bool       `json:"on_shift"`
-	Offers     []Offer    `json:"offers" nullable:"false"`
-	Orders     []*Order   `json:"orders" nullable:"false" doc:"Those that the driver holds"`
-	Stops      []Visit    `json:"stops" nullable:"false" doc:"In driving order"`
+	ServerTime clock.Time    `json:"server_time"`
+	Driver     ids.Driver    `json:"driver_id"`
+	OnShift    bool          `json:"on_shift"`
+	Break      *clock.Period `json:"break,omitempty" doc:"The one planned in the driver's round, until it is over"`
+	Offers     []Offer       `json:"offers" nullable:"false"`
+	Orders     []*Order      `json:"orders" nullable:"false" doc:"Those that the driver holds"`
+	Stops      []Visit       `json:"stops" nullable:"false" doc:"In driving order"`
 }
 
 // Agenda returns a driver's work, all as of one moment.
@@ -33,6 +34,9 @@ func (d *Desk) Agenda(ctx context.Context, caller auth.Caller, id ids.Driver) (a
 			return err
 		}
 		a = Agenda{ServerTime: d.clock(), Driver: id, OnShift: driver.OnShift, Orders: []*Order{}, Stops: []Visit{}}
+		if planned := driver.Schedule.Break; planned != nil && planned.EndsAt > a.ServerTime && len(driver.Stops) > 0 {
+			a.Break = planned
+		}
 		if a.Offers, err = offersTo(tx, id, a.ServerTime); err != nil || driver.Held == 0 {
 			return err
 		}

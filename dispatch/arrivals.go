@@ -22,7 +22,7 @@ func (o *Order) stop(kind fleet.StopKind) (stop eta.Stop, pinned bool) {
 	if !p.Pinned() {
 		return stop, false
 	}
-	return eta.Stop{At: pointOf(p), After: p.After, Pickup: kind == fleet.Pickup}, true
+	return eta.Stop{At: pointOf(p), After: p.After, Extra: p.ExtraTime, Pickup: kind == fleet.Pickup}, true
 }
 
 // addETAs works them out when they are read, so they always follow from the latest fix.
@@ -86,7 +86,7 @@ func (d *Desk) forecast(driver *fleet.Driver, orders map[ids.Order]*Order) map[i
 		stops = append(stops, stop)
 	}
 	etas := map[ids.Order]*ETA{}
-	for i, arrival := range d.etas.Forecast(driver.Vehicle, fix.Point(), stops) {
+	for i, arrival := range d.etas.Forecast(driver.Vehicle, fix.Point(), stops, driver.Schedule.Break) {
 		id := driver.Stops[i].Order
 		if etas[id] = cmp.Or(etas[id], &ETA{}); stops[i].Pickup {
 			etas[id].Pickup = &arrival

@@ -49,7 +49,7 @@ func (d *Desk) HandOver(ctx context.Context, caller auth.Caller, from ids.Driver
 	if from == a.Driver {
 		return nil, fault.Invalid("driver_id", "name another driver")
 	}
-	taker, err := transact(ctx, d, caller, scope{driver: from, held: true, taker: a.Driver}, func(c *change) (*fleet.Driver, error) {
+	taker, err := transact(ctx, d, caller, scope{driver: from, held: true, others: []ids.Driver{a.Driver}}, func(c *change) (*fleet.Driver, error) {
 		taker := c.drivers[a.Driver]
 		stops := slices.Concat(taker.Stops, c.drivers[from].Stops)
 		for _, o := range c.heldBy(from) {
@@ -100,7 +100,7 @@ func (d *Desk) Unassign(ctx context.Context, caller auth.Caller, id ids.Order, r
 // Cancel ends an order before its pickup.
 func (d *Desk) Cancel(ctx context.Context, caller auth.Caller, id ids.Order, r Remark) (*Order, error) {
 	return d.report(ctx, caller, id, r.event(OrderCancelled), func(c *change, o *Order, e Event) error {
-		if !caller.Staff() && o.Custody == AtDepot {
+		if !caller.Staff() && o.Custody.inTransit() {
 			return fault.Conflict("invalid_state", "the courier already has the goods; ask the office to return them")
 		}
 		if err := c.withdrawOfferOf(o, "order_cancelled"); err != nil {

@@ -35,15 +35,15 @@ func (d *Desk) Fail(ctx context.Context, caller auth.Caller, id ids.Order, r Fai
 	})
 }
 
-// Plan is what is to become of an order's goods.
-type Plan struct {
+// NextStep is what is to become of an order's goods.
+type NextStep struct {
 	Timing
 	Date   clock.Date `json:"date,omitempty" format:"date" doc:"The day for another attempt"`
 	Return bool       `json:"return,omitempty" doc:"They go back to the sender"`
 }
 
 // FollowUp decides what comes next for an order that has failed or is waiting. The goods stay where they are.
-func (d *Desk) FollowUp(ctx context.Context, caller auth.Caller, id ids.Order, p Plan) (*Order, error) {
+func (d *Desk) FollowUp(ctx context.Context, caller auth.Caller, id ids.Order, p NextStep) (*Order, error) {
 	if p.Return == (p.Date != "") {
 		return nil, fault.Invalid("date", "give either a date or return")
 	}
@@ -155,7 +155,7 @@ func (d *Desk) Retry(ctx context.Context, caller auth.Caller, id ids.Order, r Re
 			e.Data = with(e.Data, "state", PickedUp)
 			return cmp.Or(c.heedReturn(o, e), c.moveToDay(o), c.move(o, PickedUp, o.Driver, e))
 		case r.HandedIn == WithSender:
-			o.HandedInAt, o.Returning = nil, false
+			o.HandedInAt, o.LeftWith, o.Returning = nil, "", false
 		case r.HandedIn == AtDepot:
 			if err := c.leaveAtDepot(o); err != nil {
 				return err
@@ -177,7 +177,7 @@ func (d *Desk) Depot() *place.Place {
 }
 
 func (c *change) leaveAtDepot(o *Order) error {
-	if o.HandedInAt = c.desk.Depot(); o.HandedInAt == nil {
+	if o.HandedInAt, o.LeftWith = c.desk.Depot(), ""; o.HandedInAt == nil {
 		return fault.Conflict("no_depot", "the company has no depot; an admin sets one in the settings")
 	}
 	return nil
@@ -192,7 +192,7 @@ func (c *change) release(o *Order, e Event) error {
 // Return ends an order that has failed, or waits at the depot, with the goods back at the sender's.
 func (d *Desk) Return(ctx context.Context, caller auth.Caller, id ids.Order, r Remark) (*Order, error) {
 	return d.report(ctx, caller, id, r.event(OrderReturned), func(c *change, o *Order, e Event) error {
-		if o.State != Failed && o.Custody != AtDepot {
+		if o.State != Failed && !o.Custody.inTransit() {
 			return forbidden(o, e.Type)
 		}
 		if err := c.withdrawOfferOf(o, "order_returned"); err != nil {

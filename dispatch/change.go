@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"context"
+	"slices"
 
 	"reparto/dispatch/fleet"
 	"reparto/dispatch/notify"
@@ -27,6 +28,7 @@ type change struct {
 	changedOrders  map[*Order]bool // true if its version has grown
 	changedDrivers map[*fleet.Driver]bool
 	events         []Event
+	pushes         []notify.Message
 	refusal        *fault.Error // the answer, although the change is kept
 }
 
@@ -122,4 +124,10 @@ func (c *change) save() error {
 	return nil
 }
 
-func (c *change) push(m notify.Message) { c.tx.AfterCommit(func() { c.desk.push.Send(m) }) }
+// push tells a driver once, however many orders a change gives them.
+func (c *change) push(m notify.Message) {
+	if !slices.Contains(c.pushes, m) {
+		c.pushes = append(c.pushes, m)
+		c.tx.AfterCommit(func() { c.desk.push.Send(m) })
+	}
+}

@@ -65,7 +65,7 @@ func (c *change) review(driver *fleet.Driver) error {
 		return nil
 	case !driver.OnShift:
 		return c.withdraw(offer, "driver_off_shift")
-	case !driver.Fits(len(offer.Orders)):
+	case !offer.Round && !driver.Fits(len(offer.Orders)):
 		return c.withdraw(offer, "over_capacity")
 	case c.desk.fellSilent(driver.ID, offer.CreatedAt, c.now):
 		return c.withdraw(offer, "driver_silent")

@@ -39,6 +39,7 @@ const (
 	OrderAcknowledged EventType = "order.acknowledged"
 	OrderReportedLate EventType = "order.reported_late"
 	OrderHandedIn     EventType = "order.handed_in"
+	OrderStranded     EventType = "order.stranded"
 	OrderFollowedUp   EventType = "order.followed_up"
 	ParcelScanned     EventType = "parcel.scanned"
 	PINRefused        EventType = "pin.refused"

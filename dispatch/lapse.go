@@ -68,6 +68,9 @@ func (c *change) lapse(offer *Offer, state OfferState, e Event) error {
 		if err := c.move(c.orders[id], Pending, "", e); err != nil {
 			return err
 		}
+		if offer.Round && e.Data["cause"] != "by_staff" && e.Data["cause"] != "order_assigned" {
+			c.flag(c.orders[id], Unaccepted, true) // nothing will offer it again
+		}
 	}
 	if err := c.tx.Exec(`UPDATE offers SET state = $2, version = $3 WHERE id = $1`, offer.ID, offer.State, offer.Version); err != nil {
 		return err

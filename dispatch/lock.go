@@ -14,9 +14,13 @@ import (
 // other orders in those offers, and every driver who holds or is offered one.
 type scope struct {
 	orders []ids.Order
-	driver ids.Driver // with their open offer
-	held   bool       // and all that they hold
-	taker  ids.Driver // a second driver, with their open offer
+	driver ids.Driver   // with their open offer
+	others []ids.Driver // likewise
+	held   bool         // and all that they hold
+}
+
+func (s *scope) drivers() []ids.Driver {
+	return slices.DeleteFunc(append([]ids.Driver{s.driver}, s.others...), func(id ids.Driver) bool { return id == "" })
 }
 
 // lock takes the orders in id order and then the drivers in id order, as every
@@ -27,7 +31,10 @@ func (c *change) lock(s *scope) error {
 	if err := c.lockOrders(s.orders); err != nil {
 		return err
 	}
-	drivers := map[ids.Driver]bool{s.driver: true, s.taker: true}
+	drivers := map[ids.Driver]bool{}
+	for _, id := range s.drivers() {
+		drivers[id] = true
+	}
 	for _, o := range c.orders {
 		drivers[o.Driver] = true
 		if o.State == Offered && c.offerOf(o.ID) == nil {
@@ -82,16 +89,18 @@ func (c *change) lockOrders(wanted []ids.Order) error {
 
 // involved lists the orders that the locked rows lead to.
 func (c *change) involved(s *scope) (orders []ids.Order, err error) {
-	for _, id := range []ids.Driver{s.driver, s.taker} {
-		if id != "" && c.offerTo(id) == nil {
+	for _, id := range s.drivers() {
+		if c.offerTo(id) == nil {
 			if err := c.readOffers(`driver_id = $1 AND state = 'offered'`, id); err != nil {
 				return nil, err
 			}
 		}
-	}
-	if s.held && c.drivers[s.driver].Held > 0 {
-		if orders, err = db.Values[ids.Order](c.tx, `SELECT id FROM orders WHERE `+heldBy, s.driver); err != nil {
-			return nil, err
+		if s.held && c.drivers[id].Held > 0 {
+			held, err := db.Values[ids.Order](c.tx, `SELECT id FROM orders WHERE `+heldBy, id)
+			if err != nil {
+				return nil, err
+			}
+			orders = append(orders, held...)
 		}
 	}
 	for _, offer := range c.offers {

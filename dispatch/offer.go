@@ -48,12 +48,15 @@ type Offer struct {
 	Stops     []Visit     `json:"stops" nullable:"false" doc:"Without phones, notes or the recipient's name"`
 	CreatedAt clock.Time  `json:"created_at"`
 	ExpiresAt clock.Time  `json:"expires_at"`
+	Round     bool        `json:"round,omitempty" doc:"It comes from a plan, and goes by parcels and weight in place of capacity"`
+
+	sequence []fleet.Stop // of a round, with the stops that its driver already had
 }
 
-const offerColumns = `id, version, state, driver_id, order_ids, stops, created_at, expires_at`
+const offerColumns = `id, version, state, driver_id, order_ids, stops, created_at, expires_at, round, sequence`
 
 func (o *Offer) fields() []any {
-	return []any{&o.ID, &o.Version, &o.State, &o.Driver, db.JSON(&o.Orders), db.JSON(&o.Stops), &o.CreatedAt, &o.ExpiresAt}
+	return []any{&o.ID, &o.Version, &o.State, &o.Driver, db.JSON(&o.Orders), db.JSON(&o.Stops), &o.CreatedAt, &o.ExpiresAt, &o.Round, db.JSON(&o.sequence)}
 }
 
 // NewOffer asks for an offer.
@@ -61,6 +64,10 @@ type NewOffer struct {
 	Orders []ids.Order   `json:"order_ids" nullable:"false" minItems:"1" maxItems:"1000" uniqueItems:"true" doc:"In the order of their stops"`
 	Driver ids.Driver    `json:"driver_id" minLength:"1" maxLength:"100"`
 	TTL    clock.Seconds `json:"ttl_s,omitempty" minimum:"1" maximum:"86400" doc:"By default the offer_ttl_s setting"`
+
+	// For a round.
+	sequence []fleet.Stop
+	data     Details
 }
 
 // Offer leases pending orders to a driver.
@@ -78,25 +85,28 @@ func (c *change) offer(n NewOffer, reasons match.Reasons) (*Offer, error) {
 		return nil, err
 	}
 	offer := &Offer{
-		ID: ids.New[OfferID]("ofr"), Version: 1, State: Open, Driver: n.Driver, Orders: n.Orders,
+		ID: ids.New[OfferID]("ofr"), Version: 1, State: Open, Driver: n.Driver, Orders: n.Orders, Round: n.sequence != nil, sequence: n.sequence,
 		CreatedAt: c.now, ExpiresAt: c.now.Add(cmp.Or(n.TTL, c.desk.settings.Get().OfferTTL).Duration()),
 	}
+	var stops []fleet.Stop
 	for _, kind := range []fleet.StopKind{fleet.Pickup, fleet.Dropoff} {
 		for _, id := range n.Orders {
-			visit := c.orders[id].visit(kind)
-			visit.Phone, visit.Notes = "", ""
-			if kind == fleet.Dropoff {
-				visit.Name = ""
-			}
-			offer.Stops = append(offer.Stops, visit)
+			stops = append(stops, fleet.Stop{Order: id, Kind: kind})
 		}
+	}
+	for _, stop := range c.arranged(stops, n.sequence) {
+		visit := c.orders[stop.Order].visit(stop.Kind)
+		if visit.Phone, visit.Notes = "", ""; stop.Kind == fleet.Dropoff {
+			visit.Name = ""
+		}
+		offer.Stops = append(offer.Stops, visit)
 	}
 	fields := append(offer.fields(), db.JSON(&reasons))
 	if err := c.tx.Exec(`INSERT INTO offers (`+offerColumns+`, reasons) VALUES (`+db.Marks(len(fields))+`)`, fields...); err != nil {
 		return nil, err
 	}
 	for _, id := range n.Orders {
-		if err := c.move(c.orders[id], Offered, "", Event{Type: OrderOffered, Driver: n.Driver, Offer: offer.ID}); err != nil {
+		if err := c.move(c.orders[id], Offered, "", Event{Type: OrderOffered, Driver: n.Driver, Offer: offer.ID, Data: n.data}); err != nil {
 			return nil, err
 		}
 		if err := c.tx.Exec(`INSERT INTO leases (order_id, offer_id) VALUES ($1, $2)`, id, offer.ID); err != nil {
@@ -117,7 +127,7 @@ func (c *change) canOffer(n NewOffer) error {
 		return fault.Conflict("off_shift", "the driver is not on shift")
 	case c.offerTo(n.Driver) != nil:
 		return fault.Conflict("driver_busy", "the driver has an open offer; wait for the answer, or withdraw it")
-	case !driver.Fits(len(n.Orders)):
+	case n.sequence == nil && !driver.Fits(len(n.Orders)):
 		return overCapacity(driver)
 	default:
 		return nil

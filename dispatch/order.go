@@ -30,11 +30,15 @@ type Custody string
 
 // Those who can have the goods.
 const (
-	WithSender    Custody = "sender"
-	WithDriver    Custody = "driver"
-	AtDepot       Custody = "depot"
-	WithRecipient Custody = "recipient"
+	WithSender      Custody = "sender"
+	WithDriver      Custody = "driver"
+	AtDepot         Custody = "depot"
+	WithOtherDriver Custody = "other_driver" // whose vehicle has broken down
+	WithRecipient   Custody = "recipient"
 )
+
+// inTransit reports whether the company has the goods, and the order's holder does not.
+func (c Custody) inTransit() bool { return c == AtDepot || c == WithOtherDriver }
 
 // Money is an amount in the currency's minor unit.
 type Money = prices.Money
@@ -49,10 +53,11 @@ type Order struct {
 	Merchant      ids.Merchant   `json:"merchant_id,omitempty"`
 	Import        ids.Import     `json:"import_id,omitempty"`
 	Driver        ids.Driver     `json:"driver_id,omitempty" doc:"Who holds the order, or held it when it ended"`
-	Custody       Custody        `json:"custody" enum:"sender,driver,depot,recipient" doc:"Who has the goods"`
+	Custody       Custody        `json:"custody" enum:"sender,driver,depot,other_driver,recipient" doc:"Who has the goods"`
 	Pickup        place.Place    `json:"pickup"`
 	Dropoff       place.Place    `json:"dropoff"`
 	HandedInAt    *place.Place   `json:"handed_in_at,omitempty" doc:"Where the next attempt collects the goods, if not at the pickup"`
+	LeftWith      ids.Driver     `json:"left_with,omitempty" doc:"The driver whose vehicle that is, if it is one"`
 	Parcels       int            `json:"parcels"`
 	Labels        []Label        `json:"labels" nullable:"false" doc:"One for each parcel"`
 	Weight        int            `json:"weight_g,omitempty" doc:"Of all its parcels"`
@@ -104,7 +109,7 @@ type refusals struct {
 // The columns are in two groups, because most changes write only the first.
 const (
 	progressColumns = `version, state, driver_id, custody, handed_in_at, attempts, cash_collected, receiver_name, attention, refusals, ready_at, events, photo_settled, updated_at, ended_at,
-		labels, signed, pin_tries_left, next_attempt, going_back`
+		labels, signed, pin_tries_left, next_attempt, going_back, left_with`
 	contentColumns = `reference, dispatch, pickup, dropoff, parcels, vehicles, cash_due, size, price, weight_g, proof`
 	orderColumns   = `id, code, merchant_id, import_id, created_at, ` + progressColumns + `, ` + contentColumns
 )
@@ -113,7 +118,7 @@ func (o *Order) progress() []any {
 	return []any{
 		&o.Version, &o.State, db.Null(&o.Driver), &o.Custody, db.JSON(&o.HandedInAt), &o.Attempts, &o.CashCollected,
 		&o.ReceiverName, db.JSON(&o.Attention), db.JSON(&o.refusals), &o.readyAt, &o.events, &o.photoSettled, &o.UpdatedAt, &o.EndedAt,
-		db.JSON(&o.Labels), &o.Signed, &o.PINTriesLeft, &o.NextAttempt, &o.Returning,
+		db.JSON(&o.Labels), &o.Signed, &o.PINTriesLeft, &o.NextAttempt, &o.Returning, &o.LeftWith,
 	}
 }
 

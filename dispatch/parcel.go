@@ -77,7 +77,7 @@ func (o *Order) forgetScans(was State) {
 		case label.Scan == Deliver && o.Custody == WithDriver:
 			o.Labels[i].Scan = Load
 		case label.Scan == In && (o.Custody == WithSender || o.State == PickedUp && was != PickedUp),
-			label.Scan != In && (o.Custody == WithSender || o.Custody == AtDepot):
+			label.Scan != In && (o.Custody == WithSender || o.Custody.inTransit()):
 			o.Labels[i].Scan = ""
 		}
 	}

@@ -44,7 +44,7 @@ func (d *Desk) soonestArrival(ctx context.Context, o *Order) (soonest *eta.Arriv
 		if err != nil {
 			return nil, err
 		}
-		arrivals := d.etas.Forecast(driver.Vehicle, near[slices.Index(wanted, driver.ID)].Point, append(stops, pickup, dropoff))
+		arrivals := d.etas.Forecast(driver.Vehicle, near[slices.Index(wanted, driver.ID)].Point, append(stops, pickup, dropoff), driver.Schedule.Break)
 		if last := arrivals[len(arrivals)-1]; soonest == nil || last.Expected < soonest.Expected {
 			soonest = &last
 		}

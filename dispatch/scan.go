@@ -83,7 +83,7 @@ func (c *change) scan(o *Order, parcel int, s Scan, e Event) (err error) {
 		return c.refuse(o, e, fault.Conflict("invalid_state", "the order is %s; put the parcel aside", o.State.words()))
 	case o.State.ended() && (!repeat || s.Step != Deliver), s.Step == Deliver && o.Custody != WithDriver && !repeat:
 		return fault.Conflict("invalid_state", "the order is %s; put the parcel aside", o.State.words())
-	case s.Step == In && o.State == PickedUp && o.HandedInAt != nil && o.Labels[parcel-1].Scan == Load && !s.Force:
+	case s.Step == In && o.State == PickedUp && o.HandedInAt != nil && o.LeftWith == "" && o.Labels[parcel-1].Scan == Load && !s.Force:
 		var loaded Event
 		if loaded, err = latest(c.tx, o.ID, OrderPickedUp, new(Details)); c.now.Sub(loaded.OccurredAt) < justLoaded {
 			return wrongParcel("this parcel has just been loaded for %s; to take it back, scan it with force", c.drivers[o.Driver].Name)

@@ -57,6 +57,7 @@ var transitions = []transition{
 	{OrderRetried, []State{Failed}, PickedUp},
 	{OrderRetried, []State{Failed}, Pending},
 	{OrderHandedIn, []State{PickedUp, Failed}, Pending},
+	{OrderStranded, []State{PickedUp}, Pending},
 	// A correction takes back a mis-tap.
 	{OrderCorrected, []State{PickedUp, Failed}, Accepted},
 	{OrderCorrected, []State{Delivered, Failed}, PickedUp},
@@ -135,6 +136,8 @@ func (o *Order) custody() Custody {
 		return WithRecipient
 	case o.State == Failed:
 		return o.Custody
+	case o.State != Returned && o.LeftWith != "":
+		return WithOtherDriver
 	case o.State != Returned && o.HandedInAt != nil:
 		return AtDepot
 	default:

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// Stops within this many metres of each other are made in one visit.
-	sameDoor = 15
+	// SameDoor is how many metres apart stops can be, and be made in one visit.
+	SameDoor = 15
 	// No arrival is certain to the minute.
 	leastMargin = time.Minute
 	// A round's legs stay the same while only the first one changes with each fix.
@@ -60,7 +60,8 @@ func Open(ctx context.Context, d *db.DB, now clock.Clock, s *settings.Store, a *
 // Stop is somewhere that a driver has to go.
 type Stop struct {
 	At     geo.Point
-	After  clock.Time // the driver waits until then
+	After  clock.Time    // the driver waits until then
+	Extra  clock.Seconds // beyond the usual time at a door
 	Pickup bool
 }
 
@@ -72,18 +73,26 @@ type Arrival struct {
 	Source   roads.Source `json:"source" enum:"roads,straight_line" doc:"straight_line if any leg on the way is"`
 }
 
-// Forecast returns an arrival for each stop, for a driver who sets out from a point now.
-func (e *Estimator) Forecast(v geo.Vehicle, from geo.Point, stops []Stop) []Arrival {
+// Forecast returns an arrival for each stop, for a driver who sets out from a point now, and may have a break planned.
+func (e *Estimator) Forecast(v geo.Vehicle, from geo.Point, stops []Stop, pause *clock.Period) []Arrival {
 	now, arrivals := e.clock(), make([]Arrival, len(stops))
 	a := Arrival{now, now, now, roads.ByRoad}
 	for i, stop := range stops {
 		trip := e.route(v, from, stop.At)
 		p := e.pace(travel{v, trip.Source}, a.Expected)
 		seconds := trip.Seconds * p.factor
-		if i > 0 && (geo.Distance(from, stop.At) > sameDoor || stops[i-1].Pickup != stop.Pickup) {
+		if i > 0 && (geo.Distance(from, stop.At) > SameDoor || stops[i-1].Pickup != stop.Pickup) {
 			seconds += e.door(stops[i-1])
+		} else if i > 0 {
+			seconds += float64(stops[i-1].Extra)
 		}
-		after := func(t clock.Time, ratio float64) clock.Time { return max(stop.After, t+clock.Time(seconds*ratio*1000)) }
+		after := func(t clock.Time, ratio float64) clock.Time {
+			there := t + clock.Time(seconds*ratio*1000)
+			if pause != nil && t < pause.EndsAt && max(there, stop.After) >= pause.StartsAt {
+				there = pause.EndsAt + max(0, there-max(t, pause.StartsAt))
+			}
+			return max(stop.After, there)
+		}
 		a.Earliest, a.Expected, a.Latest = after(a.Earliest, p.low), after(a.Expected, 1), after(a.Latest, p.high)
 		if trip.Source == roads.StraightLine {
 			a.Source = trip.Source
@@ -99,7 +108,7 @@ func writable(t clock.Time) clock.Time { return clock.Of(t.UTC()) }
 // Free returns when a driver who sets out from a point now is expected to have made some stops.
 func (e *Estimator) Free(v geo.Vehicle, from geo.Point, stops []Stop) clock.Time {
 	last := len(stops) - 1
-	return e.Forecast(v, from, stops)[last].Expected + clock.Time(e.door(stops[last])*1000)
+	return e.Forecast(v, from, stops, nil)[last].Expected + clock.Time(e.door(stops[last])*1000)
 }
 
 // Between returns the seconds that a trip would take now.
@@ -116,8 +125,13 @@ func (e *Estimator) ToOne(v geo.Vehicle, from []geo.Point, to geo.Point) []float
 	return seconds
 }
 
+// Pace is how many times as long as the map says a trip is expected to take, at some time of day.
+func (e *Estimator) Pace(v geo.Vehicle, source roads.Source, at clock.Time) float64 {
+	return e.pace(travel{v, source}, at).factor
+}
+
 func (e *Estimator) paced(v geo.Vehicle, trip roads.Trip) float64 {
-	return trip.Seconds * e.pace(travel{v, trip.Source}, e.clock()).factor
+	return trip.Seconds * e.Pace(v, trip.Source, e.clock())
 }
 
 func (e *Estimator) route(v geo.Vehicle, from, to geo.Point) roads.Trip {
@@ -134,7 +148,7 @@ func (e *Estimator) route(v geo.Vehicle, from, to geo.Point) roads.Trip {
 // door is the seconds spent at a stop.
 func (e *Estimator) door(stop Stop) float64 {
 	if stop.Pickup {
-		return float64(e.settings.Get().PickupTime)
+		return float64(e.settings.Get().PickupTime + stop.Extra)
 	}
-	return float64(e.settings.Get().DropoffTime)
+	return float64(e.settings.Get().DropoffTime + stop.Extra)
 }

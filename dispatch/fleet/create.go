@@ -18,6 +18,7 @@ type NewDriver struct {
 	Vehicle  *geo.Vehicle `json:"vehicle,omitempty" enum:"foot,bicycle,moped,car,van" doc:"By default moped"`
 	Capacity *int         `json:"capacity,omitempty" minimum:"1" maximum:"1000" doc:"How many orders the driver can hold at once; by default 3"`
 	OnShift  bool         `json:"on_shift,omitempty"`
+	Limits
 }
 
 // Create adds a driver, and returns the record with a token for their phone.
@@ -50,7 +51,7 @@ func (f *Fleet) create(ctx context.Context, batch []NewDriver, fieldPrefix func(
 				ID: newID(slot), Slot: slot, Version: 1,
 				Vehicle: geo.Moped, Capacity: 3, CreatedAt: f.clock(),
 			}
-			if err := (DriverChanges{&n.Name, n.Vehicle, n.Capacity}).Apply(d); err != nil {
+			if err := (DriverChanges{&n.Name, n.Vehicle, n.Capacity, n.Limits}).Apply(d); err != nil {
 				fault.As(err).Field = fieldPrefix(i) + fault.As(err).Field
 				return nil, err
 			}

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -30,13 +31,15 @@ type Stop struct {
 
 // Driver is the record of a driver.
 type Driver struct {
-	ID        ids.Driver  `json:"id"`
-	Name      string      `json:"name"`
-	Vehicle   geo.Vehicle `json:"vehicle" enum:"foot,bicycle,moped,car,van"`
-	Capacity  int         `json:"capacity" doc:"How many orders the driver can hold at once"`
-	Held      int         `json:"held" doc:"How many orders the driver holds"`
-	OnShift   bool        `json:"on_shift"`
-	CreatedAt clock.Time  `json:"created_at"`
+	ID         ids.Driver  `json:"id"`
+	Name       string      `json:"name"`
+	Vehicle    geo.Vehicle `json:"vehicle" enum:"foot,bicycle,moped,car,van"`
+	Capacity   int         `json:"capacity" doc:"How many orders the driver can hold at once"`
+	Held       int         `json:"held" doc:"How many orders the driver holds"`
+	MaxParcels int         `json:"max_parcels" doc:"On board at once, on a round"`
+	MaxWeight  int         `json:"max_weight_g"`
+	OnShift    bool        `json:"on_shift"`
+	CreatedAt  clock.Time  `json:"created_at"`
 
 	LastSeen clock.Time `json:"last_seen,omitempty" doc:"The newest fix or heartbeat by its own time, never later than its arrival"`
 	Position *Position  `json:"position,omitempty"`
@@ -48,12 +51,14 @@ type Driver struct {
 	Stops      []Stop     `json:"-"` // in driving order
 	ShiftStart clock.Time `json:"-"` // of the latest shift
 	ShiftEnd   clock.Time `json:"-"` // planned, while it is open
+	Schedule   Schedule   `json:"-"`
 }
 
-const driverColumns = `id, version, name, vehicle, capacity, held, stops, on_shift, shift_start, shift_end, slot, created_at`
+const driverColumns = `id, version, name, vehicle, capacity, held, stops, on_shift, shift_start, shift_end, max_parcels, max_weight_g, schedule, slot, created_at`
 
 func (d *Driver) fields() []any {
-	return []any{&d.ID, &d.Version, &d.Name, &d.Vehicle, &d.Capacity, &d.Held, db.JSON(&d.Stops), &d.OnShift, &d.ShiftStart, &d.ShiftEnd, &d.Slot, &d.CreatedAt}
+	return []any{&d.ID, &d.Version, &d.Name, &d.Vehicle, &d.Capacity, &d.Held, db.JSON(&d.Stops), &d.OnShift, &d.ShiftStart, &d.ShiftEnd,
+		&d.MaxParcels, &d.MaxWeight, db.JSON(&d.Schedule), &d.Slot, &d.CreatedAt}
 }
 
 // Fits reports whether the driver has room for more orders.
@@ -88,8 +93,8 @@ func (f *Fleet) Save(tx *db.Tx, d *Driver) error {
 	tx.AfterCommit(func() { f.roster.mirror(d) })
 	return tx.Exec(`
 		UPDATE drivers SET version = $2, name = $3, vehicle = $4, capacity = $5, held = $6, stops = $7,
-			on_shift = $8, shift_start = $9, shift_end = $10
-		WHERE id = $1`, d.fields()[:10]...)
+			on_shift = $8, shift_start = $9, shift_end = $10, max_parcels = $11, max_weight_g = $12, schedule = $13
+		WHERE id = $1`, d.fields()[:13]...)
 }
 
 // Locate adds where the driver is.
@@ -143,6 +148,13 @@ type DriverChanges struct {
 	Name     *string      `json:"name,omitempty" minLength:"1" maxLength:"200"`
 	Vehicle  *geo.Vehicle `json:"vehicle,omitempty" enum:"foot,bicycle,moped,car,van"`
 	Capacity *int         `json:"capacity,omitempty" minimum:"1" maximum:"1000"`
+	Limits
+}
+
+// Limits are what a driver carries on a round.
+type Limits struct {
+	MaxParcels *int `json:"max_parcels,omitempty" minimum:"0" maximum:"100000" doc:"On board at once, on a round. By default, or with 0, by the vehicle"`
+	MaxWeight  *int `json:"max_weight_g,omitempty" minimum:"0" maximum:"100000000"`
 }
 
 // Apply makes the changes to d.
@@ -152,9 +164,16 @@ func (c DriverChanges) Apply(d *Driver) error {
 			return fault.Invalid("name", "give the driver's name")
 		}
 	}
-	if c.Vehicle != nil {
-		d.Vehicle = *c.Vehicle
+	was := usualLimit(d.Vehicle)
+	d.Vehicle = *cmp.Or(c.Vehicle, &d.Vehicle)
+	limit := func(given *int, present, was, usual int) int {
+		if given == nil && present != was {
+			given = &present // one that was set by hand outlasts a change of vehicle
+		}
+		return cmp.Or(*cmp.Or(given, new(0)), usual)
 	}
+	usual := usualLimit(d.Vehicle)
+	d.MaxParcels, d.MaxWeight = limit(c.MaxParcels, d.MaxParcels, was.Parcels, usual.Parcels), limit(c.MaxWeight, d.MaxWeight, was.Weight, usual.Weight)
 	if c.Capacity != nil {
 		d.Capacity = *c.Capacity
 	}

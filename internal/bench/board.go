@@ -115,7 +115,7 @@ func addOldOrders(ctx context.Context, d *db.DB, count int) error {
 			to, at := min(count, from+batch), fmt.Sprintf("%d + i * %d", clock.System()-year, year/count)
 			if err := tx.Exec(numbers+`INSERT INTO orders SELECT `+id+`, '0' || i, '', 4, 'OLD-' || i, merchant_id, 'delivered', dispatch, driver_id, 'recipient', pickup, dropoff,
 				handed_in_at, parcels, vehicles, 0, 0, NULL, '', '[]', refusals, 0, 0, TRUE, `+at+`, `+at+`, `+at+`, size, price,
-				weight_g, proof, labels, signed, pin_tries_left, next_attempt, going_back FROM n, `+first, from, to); err != nil {
+				weight_g, proof, labels, signed, pin_tries_left, next_attempt, going_back, left_with FROM n, `+first, from, to); err != nil {
 				return err
 			}
 			return tx.Exec(numbers+`INSERT INTO order_texts SELECT `+id+`, 'old-' || i || ' ' || words FROM n, `+first+` JOIN order_texts ON order_id = o.id`, from, to)

@@ -2,6 +2,7 @@
 //
 //	go run ./internal/bench [-data DIR] [NAME [flags]]
 //	go run ./internal/bench mdrp DIR
+//	go run ./internal/bench vrp -seconds S FILE
 //
 // Without a name it runs the usual set. A missed target is only printed; the
 // exit code is for wrong results.
@@ -81,6 +82,9 @@ func run(ctx context.Context) (err error) {
 	if flag.Arg(0) == "mdrp" {
 		return solveDay(flag.Args()[1:])
 	}
+	if flag.Arg(0) == "vrp" {
+		return solveRoutes(ctx, r.data, flag.Args()[1:])
+	}
 	chosen := slices.DeleteFunc(benchmarks(), func(b benchmark) bool {
 		return b.name != flag.Arg(0) && (flag.NArg() > 0 || !b.usual)
 	})
@@ -118,7 +122,7 @@ func run(ctx context.Context) (err error) {
 }
 
 func printUsage() {
-	fmt.Fprintln(os.Stderr, "usage: go run ./internal/bench [-data DIR] [NAME [flags]]\nWithout a name, those marked * run. NAME -h lists its flags.\n`mdrp DIR` prints the solution of one meal-delivery day.")
+	fmt.Fprintln(os.Stderr, "usage: go run ./internal/bench [-data DIR] [NAME [flags]]\nWithout a name, those marked * run. NAME -h lists its flags.\n`mdrp DIR` prints the solution of one meal-delivery day, and `vrp FILE` of a routing instance; `vrp` alone scores those in -data.")
 	for _, b := range benchmarks() {
 		mark := " "
 		if b.usual {

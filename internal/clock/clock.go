@@ -90,3 +90,9 @@ func (d Date) At(like Time, zone *time.Location) Time {
 	}
 	return Of(time.Date(day.Year(), day.Month(), day.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), zone))
 }
+
+// Period is a stretch of time.
+type Period struct {
+	StartsAt Time `json:"starts_at"`
+	EndsAt   Time `json:"ends_at"`
+}

@@ -13,15 +13,16 @@ import (
 // Place is a pickup, a drop-off or the depot. The coordinates are pointers so
 // that a missing one can never be read as 0.
 type Place struct {
-	Lat       *float64   `json:"lat,omitempty" minimum:"-90" maximum:"90"`
-	Lon       *float64   `json:"lon,omitempty" minimum:"-180" maximum:"180"`
-	Address   string     `json:"address,omitempty" maxLength:"500"`
-	LocatedBy Locator    `json:"located_by,omitempty" enum:"address_book,map,geocoder" doc:"Where the coordinates were found, if they were not given; ignored in a request"`
-	Name      string     `json:"name,omitempty" maxLength:"200"`
-	Phone     string     `json:"phone,omitempty" maxLength:"40"`
-	Notes     string     `json:"notes,omitempty" maxLength:"1000" doc:"For the driver who holds the order, such as a door code"`
-	After     clock.Time `json:"after,omitempty" doc:"Not before this; a pickup's ready time"`
-	Before    clock.Time `json:"before,omitempty" doc:"Not after this"`
+	Lat       *float64      `json:"lat,omitempty" minimum:"-90" maximum:"90"`
+	Lon       *float64      `json:"lon,omitempty" minimum:"-180" maximum:"180"`
+	Address   string        `json:"address,omitempty" maxLength:"500"`
+	LocatedBy Locator       `json:"located_by,omitempty" enum:"address_book,map,geocoder" doc:"Where the coordinates were found, if they were not given; ignored in a request"`
+	Name      string        `json:"name,omitempty" maxLength:"200"`
+	Phone     string        `json:"phone,omitempty" maxLength:"40"`
+	Notes     string        `json:"notes,omitempty" maxLength:"1000" doc:"For the driver who holds the order, such as a door code"`
+	ExtraTime clock.Seconds `json:"extra_time_s,omitempty" minimum:"0" maximum:"14400" doc:"Time at this door beyond the usual, for plans and ETAs"`
+	After     clock.Time    `json:"after,omitempty" doc:"Not before this; a pickup's ready time"`
+	Before    clock.Time    `json:"before,omitempty" doc:"Not after this"`
 }
 
 // Locator is a source of coordinates.

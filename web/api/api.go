@@ -20,6 +20,7 @@ import (
 	"reparto/dispatch/fleet"
 	"reparto/dispatch/intake"
 	"reparto/dispatch/notify"
+	"reparto/dispatch/rounds"
 	"reparto/geo"
 	"reparto/geo/addresses"
 	"reparto/geo/atlas"
@@ -41,6 +42,7 @@ type Services struct {
 	Fleet     *fleet.Fleet
 	Desk      *dispatch.Desk
 	Intake    *intake.Intake
+	Planner   *rounds.Planner
 	Queue     *queue.Queue
 	Photos    *photos.Store
 	Atlas     *atlas.Atlas
@@ -98,6 +100,7 @@ func Mount(e *echo.Echo, services Services) {
 	a.orders()
 	a.imports()
 	a.offers()
+	a.plans()
 	a.tracking()
 	a.photos()
 	a.maps()
@@ -130,6 +133,8 @@ func schemaName(t reflect.Type, hint string) string {
 		return strings.TrimPrefix(name, "Of") + "Page"
 	case "reparto/dispatch/intake", "reparto/dispatch/intake/sheet":
 		return "Import" + strings.TrimPrefix(name, "Import")
+	case "reparto/dispatch/rounds":
+		return "Plan" + strings.TrimPrefix(name, "Plan")
 	case "reparto/queue":
 		return "Queue" + name
 	case "reparto/geo/atlas", "reparto/geo/tiles":

@@ -73,6 +73,9 @@ var permitted = map[string]string{
 	"POST /v1/orders/:id/fail": staff + " driver", "POST /v1/orders/:id/retry": staff + " driver",
 	"POST /v1/orders/:id/return": staff + " driver", "POST /v1/orders/:id/photos": staff + " driver",
 
+	"GET /v1/plans": staff, "POST /v1/plans": staff, "GET /v1/plans/:id": staff,
+	"POST /v1/plans/:id/move": staff, "POST /v1/plans/:id/publish": staff, "POST /v1/plans/:id/cancel": staff,
+
 	"GET /v1/offers": staff + " driver", "POST /v1/offers": staff, "GET /v1/offers/:id": staff + " driver",
 	"POST /v1/offers/:id/accept": "driver", "POST /v1/offers/:id/decline": "driver", "POST /v1/offers/:id/withdraw": staff,
 

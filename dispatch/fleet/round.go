@@ -1,0 +1,24 @@
+package fleet
+
+import (
+	"reparto/geo"
+	"reparto/internal/clock"
+)
+
+// Load is parcels and their weight in grams.
+type Load struct{ Parcels, Weight int }
+
+// Within reports whether l is no more than a limit in either measure.
+func (l Load) Within(limit Load) bool { return l.Parcels <= limit.Parcels && l.Weight <= limit.Weight }
+
+// usualLimit is what a vehicle carries on a round, unless its driver's record says otherwise.
+func usualLimit(v geo.Vehicle) Load {
+	return map[geo.Vehicle]Load{geo.Foot: {10, 15_000}, geo.Bicycle: {15, 25_000}, geo.Moped: {25, 40_000}, geo.Car: {80, 300_000}, geo.Van: {200, 1_000_000}}[v]
+}
+
+// Schedule is how a driver's latest round was planned to end. Later plans and ETAs go by it until then.
+type Schedule struct {
+	EndsAt clock.Time    `json:"ends_at,omitempty"`
+	End    *geo.Point    `json:"end,omitempty"`
+	Break  *clock.Period `json:"break,omitempty"`
+}
