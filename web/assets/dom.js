@@ -58,6 +58,14 @@ export function show(element, ...children) {
   element.replaceChildren(...flatten(children));
 }
 
+/**
+ * Loads a style sheet that only some pages need.
+ * @param {URL} href
+ */
+export function addStyles(href) {
+  return new Promise((resolve) => document.head.append(h("link", { rel: "stylesheet", href, onload: resolve, onerror: resolve })));
+}
+
 /** @returns {any} What the server put in the page. */
 export function bootData() {
   return JSON.parse(document.getElementById("boot")?.textContent ?? "null");

@@ -4,7 +4,8 @@
 /** @typedef {{lat: number, lon: number}} Point */
 /** @typedef {'foot'|'bicycle'|'moped'|'car'|'van'} Vehicle */
 /** @typedef {'pending'|'offered'|'accepted'|'picked_up'|'delivered'|'failed'|'returned'|'cancelled'} State */
-/** @typedef {{lat?: number, lon?: number, address?: string, located_by?: string, name?: string, phone?: string, notes?: string, after?: Time, before?: Time}} Place */
+/** @typedef {{lat?: number, lon?: number, address?: string, located_by?: string, name?: string, phone?: string, notes?: string, after?: Time, before?: Time, extra_time_s?: number}} Place */
+/** @typedef {{starts_at: Time, ends_at: Time}} Break */
 /** @typedef {Place & {order_id: string, kind: 'pickup'|'dropoff'}} Stop */
 /** @typedef {{earliest: Time, expected: Time, latest: Time, source: 'roads'|'straight_line'}} Arrival */
 /** @typedef {{id: string, order_id: string, state: 'pending'|'ready'|'failed'|'expired', received_at: Time, processed_at?: Time, taken_at?: Time, cause?: string, sha256: string}} Photo */
@@ -22,10 +23,11 @@
  * @property {number} version
  * @property {'auto'|'manual'} dispatch
  * @property {string} [driver_id]
- * @property {'sender'|'driver'|'depot'|'recipient'} custody
+ * @property {'sender'|'driver'|'other_driver'|'depot'|'recipient'} custody
  * @property {Place} pickup
  * @property {Place} dropoff
- * @property {Place} [handed_in_at]
+ * @property {Place} [handed_in_at] The depot, or the vehicle of the driver whom it was left with.
+ * @property {string} [left_with]
  * @property {string} [merchant_id]
  * @property {string} [import_id]
  * @property {number} parcels
@@ -53,10 +55,10 @@
  * @property {Time} [ended_at]
  */
 
-/** @typedef {{id: string, version: number, state: string, driver_id: string, order_ids: string[], stops: Stop[], created_at: Time, expires_at: Time}} Offer */
+/** @typedef {{id: string, version: number, state: string, driver_id: string, order_ids: string[], stops: Stop[], round?: boolean, created_at: Time, expires_at: Time}} Offer */
 /** @typedef {{seq: number, type: string, at: Time, occurred_at: Time, actor?: string, actor_name?: string, driver_id?: string, offer_id?: string, data?: Record<string, any>}} OrderEvent */
-/** @typedef {{id: string, name: string, vehicle: Vehicle, capacity: number, held: number, on_shift: boolean, created_at: Time, last_seen?: Time, position?: Position, token?: string}} Driver */
-/** @typedef {{server_time: Time, driver_id: string, on_shift: boolean, offers: Offer[], orders: Order[], stops: Stop[]}} Agenda */
+/** @typedef {{id: string, name: string, vehicle: Vehicle, capacity: number, max_parcels: number, max_weight_g: number, held: number, on_shift: boolean, created_at: Time, last_seen?: Time, position?: Position, token?: string}} Driver */
+/** @typedef {{server_time: Time, driver_id: string, on_shift: boolean, offers: Offer[], orders: Order[], stops: Stop[], break?: Break}} Agenda */
 /** @typedef {{id: string, name: string, email: string, role: 'admin'|'dispatcher'|'merchant', merchant_id?: string, disabled: boolean, invited: boolean, created_at: Time, link?: string}} Member */
 /** @typedef {{id: string, name: string, pickup?: Place, proof: Proof[]}} Merchant */
 /** @typedef {{order: Order, parcel: number, repeat: boolean, missing: number[]}} Scan */

@@ -11,6 +11,7 @@ const t = words({
   board: ["Board", "Tablero", "Điều phối"],
   orders: ["Orders", "Pedidos", "Đơn hàng"],
   import: ["Import", "Importar", "Nhập đơn"],
+  rounds: ["Rounds", "Rutas", "Tuyến"],
   scan: ["Scan", "Escanear", "Quét mã"],
   merchants: ["Merchants", "Comercios", "Cửa hàng"],
   shop: ["Shop", "Tienda", "Cửa hàng"],
@@ -38,6 +39,9 @@ const PAGES = {
   ...(isStaff
     ? {
         "": () => import("./board/board.js"),
+        rounds: () => import("./rounds/start.js"),
+        "rounds/*": () => import("./rounds/plan.js"),
+        "sheets/*": () => import("./rounds/sheets.js"),
         scan: () => import("./depot/scan.js"),
         merchants: () => import("./merchants/list.js"),
         "merchants/*": () => import("./merchants/merchant.js"),
@@ -55,9 +59,10 @@ const PAGES = {
 const ALL_SECTIONS = [
   ["", t.board, "board"],
   ["orders", t.orders, "box"],
-  ["import", t.import, "upload"],
+  ["rounds", t.rounds, "route"],
   ["scan", t.scan, "scan"],
   ["drivers", t.drivers, "people"],
+  ["import", t.import, "upload"],
   ["merchants", t.merchants, "shop"],
   ["shop", t.shop, "shop"],
   ["photos", t.photos, "camera"],

@@ -6,7 +6,7 @@ import { recall, remember } from "./phone.js";
 /** @import { Agenda, Company } from "../assets/types.js" */
 /** @import { Item } from "./outbox.js" */
 
-/** @typedef {{id: string, kind: "gone" | "taken" | "edited" | "assigned" | "recalled" | "corrected" | "shiftEnded" | "refused" | "photoRefused" | "wrongPIN", name?: string, details?: string[], version?: number}} News */
+/** @typedef {{id: string, kind: "gone" | "taken" | "edited" | "assigned" | "recalled" | "corrected" | "reordered" | "shiftEnded" | "refused" | "photoRefused" | "wrongPIN", name?: string, details?: string[], version?: number}} News */
 /** @typedef {{id: string, name: string, at: number, cash: number, photo: boolean, refused?: boolean}} Delivered */
 
 /** The part that survives a reload, and that tabs share. */

@@ -120,11 +120,12 @@ export default async function board({ signal }) {
   const tabs = /** @type {const} */ (["orders", "drivers"]).map((name) => ({ name, element: h("button", { type: "button", onclick: () => ((tab = name), draw()) }) }));
   const bulk = h(
     "footer",
-    { class: "bulk row", hidden: true },
+    { class: "bulk row wrap", hidden: true },
     button("", untick, { icon: "close", title: t.unselect, kind: "quiet small" }),
     chosen,
     button("", () => printLabels([...focus.ticked]), { icon: "print", title: labelWords.print, kind: "small" }),
     button(verbs.cancelAll, () => cancel(ticked(), untick), { kind: "small" }),
+    button(verbs.plan, async () => (await import("../rounds/day.js")).planOrders([...focus.ticked]), { kind: "small" }),
     button(verbs.assign, () => assign(ticked(), untick), { kind: "primary small" }),
   );
   const panel = h(

@@ -7,7 +7,7 @@ import { fill, words } from "../../assets/language.js";
 import { pointOf } from "../../assets/map.js";
 import { badge, button, complain, stateBadge, toast } from "../../assets/ui.js";
 import { common, vehicles } from "../../assets/vocabulary.js";
-import { actionsFor } from "../orders/actions.js";
+import { actionsFor, roundActions } from "../orders/actions.js";
 import { chooseDriver, loadText } from "../orders/assign.js";
 import { sizes, t as goods, vehiclesText } from "../orders/goods.js";
 import { whyButton } from "../orders/reasons.js";
@@ -83,7 +83,7 @@ export function detailCard(store, focus) {
     ]);
     const assign = (/** @type {object} */ assignment) => call("POST", `/drivers/${driver.id}/handover`, assignment).then(() => toast(fill(t.handedOver, { name: driver.name })));
     const handOver = () => chooseDriver({ title: t.handOver, orders: driver.held, near: pointOf(store.markers.get(driver.id)), except: driver.id, assign });
-    redraw(actions, [driver.id, driver.held], () => driver.held > 0 && button(t.handOver, handOver, { icon: "people" }));
+    redraw(actions, [driver.id, driver.held], () => driver.held > 0 && [button(t.handOver, handOver, { icon: "people" }), ...roundActions(driver.id)]);
   };
 
   function update() {

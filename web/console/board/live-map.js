@@ -63,7 +63,7 @@ const feature = (at, properties) => ({ type: "Feature", geometry: { type: "Point
  * Where an order has to be dealt with next.
  * @param {Order} order
  */
-const nextPlace = (order) => pointOf(order.custody === "sender" ? order.pickup : order.custody === "depot" ? order.handed_in_at : order.dropoff);
+const nextPlace = (order) => pointOf(order.custody === "sender" ? order.pickup : order.custody === "depot" || order.custody === "other_driver" ? order.handed_in_at : order.dropoff);
 
 /**
  * @param {HTMLElement} container

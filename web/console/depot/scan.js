@@ -1,6 +1,6 @@
 // The depot's desk: parcels are scanned in, or into a driver's van.
 import { all } from "../../assets/api.js";
-import { h, show } from "../../assets/dom.js";
+import { addStyles, h, show } from "../../assets/dom.js";
 import { checkbox, field, select } from "../../assets/form.js";
 import { orderName } from "../../assets/format.js";
 import { icon } from "../../assets/icons.js";
@@ -47,8 +47,7 @@ const t = words({
 });
 
 // Only this page of the console needs these styles.
-const styled = Promise.all(["../../assets/scan.css", "depot.css"].map((path) =>
-  new Promise((resolve) => document.head.append(h("link", { rel: "stylesheet", href: new URL(path, import.meta.url), onload: resolve, onerror: resolve })))));
+const styled = Promise.all(["../../assets/scan.css", "depot.css"].map((path) => addStyles(new URL(path, import.meta.url))));
 
 /** @type {(id: string | undefined, text: string) => Child} */
 const orderLink = (id, text) => (id ? h("a", { href: `/console/orders/${id}` }, text) : text);

@@ -6,8 +6,9 @@ import { icon } from "../../assets/icons.js";
 import { fill, words } from "../../assets/language.js";
 import { badge, button, confirmed, empty, stateBadge } from "../../assets/ui.js";
 import { common, vehicles } from "../../assets/vocabulary.js";
+import { roundActions } from "../orders/actions.js";
 import { page } from "../router.js";
-import { driverDialog, driverWords } from "./driver-form.js";
+import { driverDialog, driverWords, heldText } from "./driver-form.js";
 import { phoneSection } from "./enrol.js";
 import { english, notice, poll, redraw, section, twoLines } from "./parts.js";
 import { replaySection } from "./replay.js";
@@ -65,8 +66,8 @@ export default async function driverPage({ id, signal }) {
     show(/** @type {Element} */ (element.querySelector("h1")), driver.name);
     show(shiftButton, icon("clock"), driver.on_shift ? t.end : t.start);
     show(status, standing(driver));
-    const load = badge(fill(driverWords.load, { held: driver.held, capacity: driver.capacity }));
-    redraw(held, section({ title: t.held, actions: load }, orders.length ? h("ul", { class: "office-rows" }, orders.map(orderRow)) : empty("box", t.noOrders)));
+    const work = orders.length ? [h("div", { class: "row wrap" }, roundActions(id)), h("ul", { class: "office-rows" }, orders.map(orderRow))] : empty("box", t.noOrders);
+    redraw(held, section({ title: t.held, actions: badge(heldText(driver)) }, work));
   }
 
   async function switchShift() {

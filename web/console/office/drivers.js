@@ -8,7 +8,7 @@ import { badge, button, empty, table } from "../../assets/ui.js";
 import { common, vehicles } from "../../assets/vocabulary.js";
 import { company } from "../context.js";
 import { page } from "../router.js";
-import { driverDialog, driverWords } from "./driver-form.js";
+import { driverDialog, driverWords, heldText } from "./driver-form.js";
 import { enrolPhone } from "./enrol.js";
 import { choice, poll, redraw, searchBox, stacking } from "./parts.js";
 
@@ -31,10 +31,10 @@ const ROWS = 100;
 const names = new Intl.Collator(locale, { numeric: true });
 
 /** @param {Driver} driver */
-function loadOf({ held, capacity }) {
+function loadOf(driver) {
   const filled = h("span");
-  filled.style.width = `${Math.min(100, (100 * held) / capacity)}%`;
-  return h("span", { class: "office-load" }, h("span", null, filled), fill(driverWords.load, { held, capacity }));
+  filled.style.width = `${Math.min(100, (100 * driver.held) / driver.capacity)}%`;
+  return h("span", { class: "office-load" }, h("span", null, filled), heldText(driver));
 }
 
 /** @param {Driver} driver */

@@ -3,6 +3,7 @@ import { call, Problem } from "../../assets/api.js";
 import { h } from "../../assets/dom.js";
 import { field, form, input, select } from "../../assets/form.js";
 import { amountText, now, orderName, toWallClock } from "../../assets/format.js";
+import { icon } from "../../assets/icons.js";
 import { fill, words } from "../../assets/language.js";
 import { pointOf } from "../../assets/map.js";
 import { button, dialog, toast } from "../../assets/ui.js";
@@ -19,6 +20,11 @@ export const t = words({
   assign: ["Assign", "Asignar", "Phân công"],
   reassign: ["Reassign", "Reasignar", "Đổi tài xế"],
   assignMany: ["Assign {n} order|Assign {n} orders", "Asignar {n} pedido|Asignar {n} pedidos", "Phân công {n} đơn"],
+  plan: ["Plan", "Planificar", "Lập tuyến"],
+  insert: ["Add to a round", "Añadir a una ruta", "Thêm vào tuyến"],
+  reorder: ["Re-order the stops", "Reordenar las paradas", "Sắp lại điểm dừng"],
+  rescue: ["Broken down", "Avería", "Xe hỏng"],
+  sheet: ["Run sheet", "Hoja de ruta", "Phiếu lộ trình"],
   cancel: ["Cancel order", "Anular pedido", "Hủy đơn"],
   cancelMany: ["Cancel {n} order|Cancel {n} orders", "Anular {n} pedido|Anular {n} pedidos", "Hủy {n} đơn"],
   cancelAll: ["Cancel orders", "Anular", "Hủy đơn"],
@@ -123,6 +129,18 @@ function followUps(order, done) {
   return [button(t.postpone, () => ask([order], "follow-up", t.postpone, day(), done)), order.custody !== "sender" && !order.returning && button(t.sendBack, sendBack)];
 }
 
+const dayChanges = () => import("../rounds/day.js");
+
+/**
+ * The buttons for what a driver has left to do.
+ * @param {string} id
+ */
+export const roundActions = (id) => [
+  button(t.reorder, async () => (await dayChanges()).reorder(id), { icon: "route" }),
+  button(t.rescue, async () => (await dayChanges()).rescue(id), { icon: "alert" }),
+  h("a", { class: "button", href: `/console/sheets/${id}?of=driver` }, icon("print"), t.sheet),
+];
+
 /** @type {Partial<Record<State, State[]>>} */
 const CORRECTIONS = { picked_up: ["accepted"], failed: ["picked_up", "accepted"], delivered: ["picked_up", "failed"], returned: ["failed", "pending"], cancelled: ["pending"] };
 
@@ -154,6 +172,7 @@ export function actionsFor(order, concerns, done) {
     isStaff && is("failed") && asking("retry", goods, (values) => ({ handed_in: values.handed_in || undefined })),
     ...(is("failed") ? followUps(order, done) : []),
     isStaff && open && !is("failed") && button(order.driver_id ? t.reassign : t.assign, () => assign([order], done), { icon: "person" }),
+    isStaff && is("pending") && !unpinned && !order.returning && button(t.insert, async () => (await dayChanges()).insertOrder(order), { icon: "route" }),
     !unpinned && !is("failed") && edit,
   ].filter((action) => action !== false);
   first[0]?.classList.add("primary");

@@ -18,6 +18,7 @@ const t = words({
   nobody: ["No such driver", "Ningún repartidor coincide", "Không có tài xế nào"],
   over: ["This takes {name} past their capacity. That will be recorded.", "{name} superará su capacidad. Quedará registrado.", "{name} sẽ bị vượt sức chứa. Việc này sẽ được ghi lại."],
   load: ["Holds {held} of {capacity}", "Lleva {held} de {capacity}", "Đang giữ {held}/{capacity}"],
+  round: ["Holds {held} orders", "Lleva {held} pedidos", "Đang giữ {held} đơn"],
 });
 
 const SHOWN = 50;
@@ -29,8 +30,8 @@ const SHOWN = 50;
  */
 const metresBetween = (a, b) => 111_195 * Math.hypot(a.lat - b.lat, (a.lon - b.lon) * Math.cos((a.lat * Math.PI) / 180));
 
-/** @param {Driver} driver */
-export const loadText = (driver) => fill(t.load, { held: driver.held, capacity: driver.capacity });
+/** @param {Driver} driver A round goes by parcels and weight, so it may be far above the capacity for single orders. */
+export const loadText = (driver) => fill(driver.held > driver.capacity ? t.round : t.load, { held: driver.held, capacity: driver.capacity });
 
 /**
  * @param {object} options

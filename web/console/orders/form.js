@@ -26,6 +26,7 @@ export const t = words({
   after: ["Not before", "No antes de", "Không trước"],
   before: ["No later than", "No después de", "Không muộn hơn"],
   notes: ["Notes for the driver", "Notas para el repartidor", "Ghi chú cho tài xế"],
+  extra: ["Extra minutes at the door", "Minutos extra en la puerta", "Số phút thêm tại cửa"],
   more: ["Times and notes", "Horario y notas", "Thời gian và ghi chú"],
   reference: ["Reference", "Referencia", "Mã đơn"],
   cash: ["Cash to collect", "Efectivo a cobrar", "Tiền mặt cần thu"],
@@ -53,9 +54,15 @@ function placeFields(kind, place, signal) {
     h("div", { class: "columns" }, field(kind === "pickup" ? t.sender : t.recipient, text("name", { maxlength: 200 })), field(common.phone, text("phone", { type: "tel", maxlength: 40 }))),
     h(
       "details",
-      { open: Boolean(place.after || place.before || place.notes) },
+      { open: Boolean(place.after || place.before || place.notes || place.extra_time_s) },
       h("summary", null, t.more),
-      h("div", { class: "stack" }, h("div", { class: "columns" }, field(kind === "pickup" ? t.ready : t.after, moment("after")), field(t.before, moment("before"))), field(t.notes, text("notes", { maxlength: 1000 }))),
+      h(
+        "div",
+        { class: "stack" },
+        h("div", { class: "columns" }, field(kind === "pickup" ? t.ready : t.after, moment("after")), field(t.before, moment("before"))),
+        field(t.notes, text("notes", { maxlength: 1000 })),
+        field(t.extra, input(`${kind}.extra_time_s`, { type: "number", min: 0, max: 240, step: "any", value: place.extra_time_s ? Number((place.extra_time_s / 60).toFixed(2)) : "" })),
+      ),
     ),
   );
 }
@@ -82,22 +89,25 @@ function readPlace(values, kind) {
   // The server finds a pin that came from the address again, and then knows that it did.
   const pin = text("origin") === "found" && text("address") ? undefined : readPin(values, kind);
   if (!pin && !text("address")) throw new Mistake(`${kind}.address`, t.nowhere);
-  return { address: text("address"), lat: pin?.lat, lon: pin?.lon, name: text("name"), phone: text("phone"), notes: text("notes"), after: moment("after"), before: moment("before") };
+  const extra = Math.round(Number(text("extra_time_s")) * 60) || undefined;
+  return { address: text("address"), lat: pin?.lat, lon: pin?.lon, name: text("name"), phone: text("phone"), notes: text("notes"), after: moment("after"), before: moment("before"), extra_time_s: extra };
 }
 
 /**
  * Reads kilograms into grams, of which none is 0.
- * @param {string} text
+ * @param {Record<string, string>} values
+ * @param {string} name
  */
-function readWeight(text) {
-  if (!/^\d*([.,]\d{1,3})?$/.test(text.trim())) throw new Mistake("weight_g", t.kilos);
+export function readWeight(values, name) {
+  const text = values[name].trim();
+  if (!/^\d*([.,]\d{1,3})?$/.test(text)) throw new Mistake(name, t.kilos);
   return Math.round(Number(text.replace(",", ".")) * 1000);
 }
 
 /** @param {Record<string, string>} values */
 function readOrder(values) {
   const places = { pickup: readPlace(values, "pickup"), dropoff: readPlace(values, "dropoff") };
-  const load = { parcels: Number(values.parcels), weight_g: readWeight(values.weight_g), size: values.size, vehicles: readVehicles(values) };
+  const load = { parcels: Number(values.parcels), weight_g: readWeight(values, "weight_g"), size: values.size, vehicles: readVehicles(values) };
   return { ...places, ...load, reference: values.reference.trim(), cash_due: readAmount(values, "cash_due"), proof: readProof(values), dispatch: values.auto ? "auto" : "manual" };
 }
 

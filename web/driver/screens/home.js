@@ -16,7 +16,7 @@ import { region, settle } from "./parts.js";
 import { reachSuggestions } from "./reach.js";
 import { endShiftButton, shiftNotice, startShiftButton } from "./shift.js";
 import { outboxLine, shiftLine } from "./status.js";
-import { currentTask, taskActions, taskList } from "./stops.js";
+import { breakNotice, currentTask, taskActions, taskList } from "./stops.js";
 
 const t = words({
   menu: ["Menu", "Menú", "Menu"],
@@ -51,7 +51,7 @@ export function showHome() {
     drawNews([offerReminder(), locationHelp(), newsList()], state.news.map(({ id }) => id).join());
     if (announce()) main.scrollTo(0, 0);
     if (!state.agenda) return void drawWork(state.line === "offline" ? idle() : h("p", { class: "loading" }, common.loading));
-    drawWork([!onShift && shiftNotice(), task && loadReminder(task), task ? taskList(tasks, task) : onShift && idle()], versions);
+    drawWork([!onShift && shiftNotice(), task && loadReminder(task), task && breakNotice(), task ? taskList(tasks, task) : onShift && idle()], versions);
     drawRest([demandHint(onShift && !task), deliveredList(), onShift && !task && reachSuggestions()]);
     const actions = !onShift ? startShiftButton() : task ? taskActions(task, tasks) : endShiftButton();
     if (drawBar(actions, `${task?.id} ${task?.order.version}`) && shown !== `${onShift} ${task?.id}`) {

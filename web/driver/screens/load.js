@@ -36,7 +36,7 @@ const t = words({
 });
 
 /** More orders than this at one door are no bundle of meals. */
-const MOST_BY_HAND = 4;
+export const MOST_BY_HAND = 4;
 
 /** @param {Order} order */
 const begun = (order) => order.labels.some(({ scan }) => scan === "load");
@@ -45,7 +45,7 @@ const begun = (order) => order.labels.some(({ scan }) => scan === "load");
 const countMissing = (orders) => orders.reduce((sum, order) => sum + unscanned(order, "load").length, 0);
 
 /** @type {(a: Order, b: Order) => boolean} */
-const sameDoor = (a, b) => /** @type {const} */ (["lat", "lon", "address"]).every((part) => collectedFrom(a)[part] === collectedFrom(b)[part]);
+export const sameDoor = (a, b) => /** @type {const} */ (["lat", "lon", "address"]).every((part) => collectedFrom(a)[part] === collectedFrom(b)[part]);
 
 /**
  * The load that an order is part of: the orders from its door, and any other that is half scanned.

@@ -20,15 +20,25 @@ const t = words({
   assigned: ["The office has given you {name}.", "La oficina te ha asignado {name}.", "Văn phòng đã giao {name} cho bạn."],
   recalled: ["The office has stopped {name}. Do not go on with it.", "La oficina ha detenido {name}. No sigas con él.", "Văn phòng đã dừng {name}. Đừng tiếp tục đơn này."],
   corrected: ["The office has updated the progress of {name}.", "La oficina ha actualizado el estado de {name}.", "Văn phòng đã cập nhật trạng thái của {name}."],
+  reordered: ["Your stops are in a new order.", "Tus paradas tienen un orden nuevo.", "Thứ tự các điểm dừng của bạn đã thay đổi."],
   shiftEnded: ["Your shift has been ended, and your location is no longer shared.", "Tu turno se ha cerrado y ya no se comparte tu ubicación.", "Ca của bạn đã kết thúc, vị trí không còn được chia sẻ."],
   refused: ["{name}: {why}", "{name}: {why}", "{name}: {why}"],
   photoRefused: ["The photo for {name} was not accepted. {why}", "No se ha aceptado la foto de {name}. {why}", "Ảnh của {name} không được nhận. {why}"],
   wrongPIN: ["The PIN for {name} was wrong. The delivery is recorded, and the office has been told.", "El PIN de {name} era incorrecto. La entrega queda registrada y se ha avisado a la oficina.", "Mã PIN của {name} không đúng. Lần giao đã được ghi và văn phòng đã được báo."],
   notYours: ["A parcel that you scanned is no longer yours. Call the office.", "Un bulto que has escaneado ya no es tuyo. Llama a la oficina.", "Kiện bạn đã quét không còn là của bạn. Hãy gọi văn phòng."],
   noDepot: ["The company has no depot, so the order is still yours. Call the office.", "La empresa no tiene almacén, así que el pedido sigue siendo tuyo. Llama a la oficina.", "Công ty chưa có kho nên đơn vẫn là của bạn. Hãy gọi văn phòng."],
-  many: ["{n} orders", "{n} pedidos", "{n} đơn"],
   dismiss: ["Dismiss", "Descartar", "Bỏ qua"],
 });
+
+/** For several orders at once. */
+const many = words({
+  assigned: ["The office has given you {n} orders.", "La oficina te ha asignado {n} pedidos.", "Văn phòng đã giao {n} đơn cho bạn."],
+  gone: ["{n} orders are off your list: the office cancelled them or gave them to someone else.", "{n} pedidos ya no están en tu lista: la oficina los ha cancelado o se los ha dado a otra persona.", "{n} đơn không còn trong danh sách: văn phòng đã hủy hoặc giao cho người khác."],
+  taken: ["The office has closed or handed over {n} orders. If you still have the goods, call the office.", "La oficina ha cerrado o traspasado {n} pedidos. Si aún llevas la mercancía, llama a la oficina.", "Văn phòng đã đóng hoặc chuyển {n} đơn. Nếu bạn còn giữ hàng, hãy gọi văn phòng."],
+});
+
+/** Up to how many are named one by one. The driver has to find those that have gone among the parcels. */
+const MOST_NAMED = { assigned: 1, gone: 4, taken: 4 };
 
 const fields = words({
   address: ["address", "dirección", "địa chỉ"],
@@ -80,16 +90,18 @@ function sentence({ kind, name = "", details = [] }) {
 /** News that events have not overtaken. Several of one kind, such as a whole round, make one line. */
 function lines() {
   const { onShift, orders } = plan();
-  const current = state.news.filter(({ id, kind }) => (kind === "shiftEnded" ? !onShift : !["assigned", "edited", "recalled", "corrected"].includes(kind) || orders.has(id)));
-  const assigned = current.filter(({ kind }) => kind === "assigned");
-  const single = current.filter(({ kind }) => kind !== "assigned" || assigned.length === 1).map((news) => ({ ids: [news.id], kind: news.kind, text: sentence(news) }));
-  if (assigned.length < 2) return single;
-  return [...single, { ids: assigned.map(({ id }) => id), kind: "assigned", text: fill(t.assigned, { name: fill(t.many, { n: assigned.length }) }) }];
+  const current = state.news.filter(({ id, kind }) => (kind === "shiftEnded" ? !onShift : kind === "reordered" ? orders.size > 1 : !["assigned", "edited", "recalled", "corrected"].includes(kind) || orders.has(id)));
+  const merged = /** @type {const} */ (["taken", "gone", "assigned"]).flatMap((kind) => {
+    const ids = current.filter((news) => news.kind === kind).map(({ id }) => id);
+    return ids.length > MOST_NAMED[kind] ? { ids, kind, text: fill(many[kind], { n: ids.length }) } : [];
+  });
+  const single = current.filter(({ kind }) => !merged.some((line) => line.kind === kind));
+  return [...single.map((news) => ({ ids: [news.id], kind: news.kind, text: sentence(news) })), ...merged];
 }
 
 export function newsList() {
   return lines().map(({ ids, kind, text }) => {
-    const close = button("", () => ids.forEach(dismiss), { icon: "close", title: t.dismiss, kind: "quiet" });
+    const close = button("", () => dismiss(ids), { icon: "close", title: t.dismiss, kind: "quiet" });
     return kind === "assigned" ? notice("", "box", text, close) : notice("warn", "alert", text, close);
   });
 }

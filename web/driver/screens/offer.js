@@ -13,12 +13,19 @@ import { decline } from "../outbox.js";
 import { request, tolerate } from "../phone.js";
 import { state, update } from "../state.js";
 import { here } from "../tracking.js";
-import { notice, settle, sheet, windowOf } from "./parts.js";
+import { fact, notice, settle, sheet, windowOf } from "./parts.js";
 
 /** @import { Offer, Place, Stop } from "../../assets/types.js" */
 
 const t = words({
   title: ["New offer", "Nueva oferta", "Lời mời mới"],
+  round: ["A round for you", "Una ruta para ti", "Một tuyến cho bạn"],
+  dropoffs: ["{n} drop-off|{n} drop-offs", "{n} entrega|{n} entregas", "{n} điểm giao"],
+  pickups: ["{n} more pickup on the way|{n} more pickups on the way", "{n} recogida más por el camino|{n} recogidas más por el camino", "Thêm {n} điểm lấy hàng trên đường"],
+  timed: ["{n} with a time to keep", "{n} con horario", "{n} điểm có hẹn giờ"],
+  first: ["First: {place}", "Primera: {place}", "Đầu tiên: {place}"],
+  last: ["Last: {place}", "Última: {place}", "Cuối cùng: {place}"],
+  length: ["At least {distance} from the first stop to the last", "Al menos {distance} de la primera parada a la última", "Ít nhất {distance} từ điểm đầu đến điểm cuối"],
   orders: ["{n} order|{n} orders", "{n} pedido|{n} pedidos", "{n} đơn"],
   left: ["Time left", "Tiempo restante", "Thời gian còn lại"],
   away: ["{distance} from you", "a {distance} de ti", "cách bạn {distance}"],
@@ -52,14 +59,14 @@ function metresBetween({ lat: lat1 = NaN, lon: lon1 = NaN } = {}, { lat = NaN, l
 
 /**
  * The pickups of a bundle are one call at one door, which starts when the last order is ready.
- * @param {Stop[]} stops
+ * @param {Offer} offer A round loads several senders' orders at the depot.
  */
-function calls(stops) {
+function calls({ stops, round }) {
   /** @type {(Stop & {orders: number})[]} */
   const merged = [];
   for (const stop of stops) {
     const last = merged.at(-1);
-    if (last?.kind === "pickup" && stop.kind === "pickup" && last.name === stop.name && metresBetween(last, stop) < SAME_DOOR_M) {
+    if (last?.kind === "pickup" && stop.kind === "pickup" && (round || last.name === stop.name) && metresBetween(last, stop) < SAME_DOOR_M) {
       const times = (/** @type {"after" | "before"} */ end) => [last[end], stop[end]].filter(Boolean).sort();
       Object.assign(last, { orders: last.orders + 1, after: times("after").at(-1), before: times("before")[0] });
     } else merged.push({ ...stop, orders: 1 });
@@ -67,9 +74,8 @@ function calls(stops) {
   return merged;
 }
 
-/** @param {Offer} offer */
-function route(offer) {
-  const stops = calls(offer.stops);
+/** @param {ReturnType<typeof calls>} stops */
+function route(stops) {
   const rows = stops.slice(0, STOPS_SHOWN).map((stop, i) => {
     const metres = metresBetween(i ? stops[i - 1] : here, stop);
     const caption = [common[stop.kind], stop.orders > 1 && fill(t.orders, { n: stop.orders }), metres >= 10 && fill(i ? t.further : t.away, { distance: distance(metres) }), windowOf(stop)].filter(Boolean).join(" · ");
@@ -77,6 +83,25 @@ function route(offer) {
     return h("li", { class: stop.kind }, h("span", { class: "step" }, icon(stop.kind === "pickup" ? "shop" : "home")), text);
   });
   return [h("ol", { class: "route" }, rows), stops.length > STOPS_SHOWN && h("p", { class: "muted" }, fill(t.more, { n: stops.length - STOPS_SHOWN }))];
+}
+
+/**
+ * A round is too long to read stop by stop: it shows where it begins, and sums up the rest.
+ * @param {ReturnType<typeof calls>} stops
+ */
+function roundSummary(stops) {
+  const dropoffs = stops.filter(({ kind }) => kind === "dropoff");
+  const [timed, pickups] = [dropoffs.filter(windowOf).length, stops.length - dropoffs.length - 1];
+  const metres = stops.reduce((sum, stop, i) => sum + (i && metresBetween(stops[i - 1], stop)), 0);
+  return [
+    ...route(stops.slice(0, 1)),
+    h("ul", { class: "facts" },
+      fact("home", h("strong", null, [fill(t.dropoffs, { n: dropoffs.length }), timed && fill(t.timed, { n: timed })].filter(Boolean).join(" · "))),
+      pickups > 0 && fact("shop", fill(t.pickups, { n: pickups })),
+      fact("pin", fill(t.first, { place: placeLine(dropoffs[0]) })),
+      fact("check", fill(t.last, { place: placeLine(dropoffs[dropoffs.length - 1]) })),
+      metres > 0 && fact("route", fill(t.length, { distance: distance(metres) }))),
+  ];
 }
 
 /** @param {NonNullable<typeof current>} shown */
@@ -118,9 +143,10 @@ function open(shown) {
   };
   const refuse = () => ((shown.answered = true), decline(offer.id));
 
-  const element = sheet(t.title, () => [
+  const stops = calls(offer);
+  const element = sheet(offer.round ? t.round : t.title, () => [
     h("div", { class: "countdown" }, clock, h("span", { class: "muted" }, fill(t.orders, { n: offer.order_ids.length })), gauge),
-    route(offer),
+    offer.round && stops.length > STOPS_SHOWN ? roundSummary(stops) : route(stops),
     h("div", { class: "actions" }, warning, button(t.decline, refuse), button(t.accept, accept, { kind: "primary" })),
   ]);
   const ticker = setInterval(tick, 200);

@@ -32,7 +32,7 @@ export function shiftNotice() {
   return h("section", { class: "card stack privacy" }, h("h2", null, t.title), h("ul", { class: "stack" }, facts));
 }
 
-export const startShiftButton = () => button(t.start, () => switchShift(true).then(() => dismiss("shift")), { kind: "primary main", icon: "play" });
+export const startShiftButton = () => button(t.start, () => switchShift(true).then(() => dismiss(["shift"])), { kind: "primary main", icon: "play" });
 
 export async function endShift() {
   const n = plan().orders.size;

@@ -1,6 +1,6 @@
 // The stops in driving order. One is open, and the buttons at the bottom act on that one.
 import { h } from "../../assets/dom.js";
-import { money, now, orderName, placeLine, range } from "../../assets/format.js";
+import { money, now, orderName, placeLine, range, time } from "../../assets/format.js";
 import { icon } from "../../assets/icons.js";
 import { fill, words } from "../../assets/language.js";
 import { badge, button } from "../../assets/ui.js";
@@ -10,9 +10,9 @@ import { state, update } from "../state.js";
 import { openDelivery } from "./deliver.js";
 import { openAfterFailure, openProblem } from "./fail.js";
 import { followUpOf } from "./follow-up.js";
-import { loadsByScan, openLoading, pickUp } from "./load.js";
+import { loadsByScan, MOST_BY_HAND, openLoading, pickUp, sameDoor } from "./load.js";
 import { navigationLink } from "./navigate.js";
-import { fact, windowOf } from "./parts.js";
+import { fact, notice, windowOf } from "./parts.js";
 
 /** @import { Task } from "../plan.js" */
 
@@ -27,6 +27,9 @@ const t = words({
   for: ["For {name}", "Para {name}", "Giao cho {name}"],
   needs: ["Needs: {what}", "Requiere: {what}", "Cần: {what}"],
   noPin: ["No pin on the map. Go by the address.", "Sin punto en el mapa. Guíate por la dirección.", "Chưa có ghim trên bản đồ. Hãy đi theo địa chỉ."],
+  stranded: ["These parcels are in a colleague's vehicle. Collect them from there.", "Estos bultos están en el vehículo de un compañero. Recógelos allí.", "Các kiện này đang ở trên xe của đồng nghiệp. Hãy đến đó lấy."],
+  load: ["{n} order to collect here|{n} orders to collect here", "{n} pedido que recoger aquí|{n} pedidos que recoger aquí", "{n} đơn cần lấy ở đây"],
+  loadMore: ["{n} more order to collect here|{n} more orders to collect here", "{n} pedido más que recoger aquí|{n} pedidos más que recoger aquí", "Thêm {n} đơn cần lấy ở đây"],
   navigate: ["Navigate", "Navegar", "Chỉ đường"],
   call: ["Call", "Llamar", "Gọi"],
   pickUp: ["Picked up", "Recogido", "Đã lấy hàng"],
@@ -43,6 +46,9 @@ const ETA_GOOD_FOR_MS = 120_000;
 
 /** The task that the driver has opened out of turn. */
 let chosen = "";
+
+/** The pickups of long loads that the driver has asked to see one by one. */
+const unfolded = new Set();
 
 /** @param {Task[]} tasks */
 export function currentTask(tasks) {
@@ -76,6 +82,19 @@ function caption(task) {
   return h("span", { class: "caption" }, h("span", { class: "kind" }, label), h("span", { class: "clip" }, orderName(order)), late && badge(t.late, "bad"));
 }
 
+/** @param {Task} task */
+const isStranded = ({ kind, order }) => kind !== "dropoff" && order.custody === "other_driver";
+
+/**
+ * A colleague's vehicle has no address, so it goes by their name.
+ * @param {Task} task
+ * @returns {[title: string, who?: string]}
+ */
+function headings(task) {
+  const place = placeOf(task);
+  return isStranded(task) && place.name ? [fill(common.vehicleOf, { name: place.name }), place.address] : [placeLine(place), place.name];
+}
+
 /** @type {(task: Task, i: number) => HTMLElement} */
 const step = ({ kind }, i) => h("span", { class: "step" }, kind === "failed" ? icon("alert") : i + 1);
 
@@ -84,9 +103,11 @@ function opened(task, i) {
   const { order, kind } = task;
   const [place, arrival] = [placeOf(task), arrivalOf(task)];
   const atDoor = place === order.dropoff;
+  const [title, who] = headings(task);
   return h("li", { class: `stop current card ${kind}` },
     h("div", { class: "row" }, step(task, i), caption(task)),
-    h("div", null, h("h3", { tabindex: -1 }, placeLine(place)), place.name && h("p", { class: "who" }, place.name)),
+    h("div", null, h("h3", { tabindex: -1 }, title), who && h("p", { class: "who" }, who)),
+    isStranded(task) && notice("", "van", t.stranded),
     place.notes && h("p", { class: "notes" }, place.notes),
     h("ul", { class: "facts" },
       kind === "failed" && atDoor && fact(order.returning ? "back" : "clock", followUpOf(order), "next"),
@@ -106,9 +127,40 @@ function opened(task, i) {
 function folded(task, i) {
   const { order, kind } = task;
   const [place, arrival] = [placeOf(task), arrivalOf(task)];
-  const details = kind === "failed" && order.custody === "driver" ? followUpOf(order) : [windowOf(place) || (arrival && range(arrival)), kind === "dropoff" && order.cash_due > 0 && money(order.cash_due), place.name].filter(Boolean).join(" · ");
-  const text = h("span", { class: "grow" }, caption(task), h("strong", { class: "clip" }, placeLine(place)), details && h("span", { class: "hint clip" }, details));
+  const [title, who] = headings(task);
+  const details = kind === "failed" && order.custody === "driver" ? followUpOf(order) : [windowOf(place) || (arrival && range(arrival)), kind === "dropoff" && order.cash_due > 0 && money(order.cash_due), who].filter(Boolean).join(" · ");
+  const text = h("span", { class: "grow" }, caption(task), h("strong", { class: "clip" }, title), details && h("span", { class: "hint clip" }, details));
   return h("li", { class: `stop ${kind}` }, h("button", { type: "button", class: "card row", onclick: () => choose(task.id) }, step(task, i), text, icon("down")));
+}
+
+/**
+ * Each stop by itself, but a long run of pickups at one door as one.
+ * @param {Task[]} tasks
+ */
+function halts(tasks) {
+  /** @type {Task[][]} */
+  const runs = [];
+  for (const task of tasks) {
+    const run = runs.at(-1);
+    if (run?.[0].kind === "pickup" && task.kind === "pickup" && sameDoor(run[0].order, task.order)) run.push(task);
+    else runs.push([task]);
+  }
+  return runs.flatMap((run) => (run.length > MOST_BY_HAND && !unfolded.has(run[0].id) ? [run] : run.map((task) => [task])));
+}
+
+/** @type {(run: Task[], i: number, current: Task) => HTMLElement[]} */
+function load(run, i, current) {
+  const open = run.includes(current);
+  const unfold = () => (run.forEach(({ id }) => unfolded.add(id)), update());
+  const text = h("span", { class: "grow" }, h("strong", { class: "clip" }, fill(open ? t.loadMore : t.load, { n: run.length - +open })), !open && h("span", { class: "hint clip" }, headings(run[0])[0]));
+  const rest = h("li", { class: "stop pickup" }, h("button", { type: "button", class: "card row", onclick: unfold }, open ? h("span", { class: "step" }, icon("box")) : step(run[0], i), text, icon("down")));
+  return open ? [opened(current, i), rest] : [rest];
+}
+
+/** The planned break, until it is over. */
+export function breakNotice() {
+  const pause = state.agenda?.break;
+  return pause && Date.parse(pause.ends_at) > now() && h("p", { class: "row planned-break" }, icon("pause"), `${common.break}: ${time(pause.starts_at)} – ${time(pause.ends_at)}`);
 }
 
 /**
@@ -116,11 +168,12 @@ function folded(task, i) {
  * @param {Task} current
  */
 export function taskList(tasks, current) {
-  /** @type {(title: string, some: Task[]) => HTMLElement | false} */
-  const section = (title, some) =>
-    some.length > 0 && h("section", { class: "stops" }, h("h2", null, title), h("ol", null, some.map((task, i) => (task === current ? opened : folded)(task, i))));
-  const stops = tasks.filter(({ kind }) => kind !== "failed");
-  return [section(fill(t.stops, { n: stops.length }), stops), section(t.unfinished, tasks.slice(stops.length))];
+  /** @type {(run: Task[], i: number) => HTMLElement | HTMLElement[]} */
+  const rows = (run, i) => (run.length > 1 ? load(run, i, current) : (run[0] === current ? opened : folded)(run[0], i));
+  /** @type {(title: string, some: Task[][]) => HTMLElement | false} */
+  const section = (title, some) => some.length > 0 && h("section", { class: "stops" }, h("h2", null, title), h("ol", null, some.map(rows)));
+  const [stops, failed] = [false, true].map((wanted) => halts(tasks.filter(({ kind }) => (kind === "failed") === wanted)));
+  return [section(fill(t.stops, { n: stops.length }), stops), section(t.unfinished, failed)];
 }
 
 /**

@@ -21,6 +21,7 @@ const happened = words({
   "order.assigned": ["Assigned to {driver}", "Asignado a {driver}", "Đã phân công cho {driver}"],
   "order.unassigned": ["No longer with {driver}", "Ya no lo lleva {driver}", "{driver} không còn giữ đơn"],
   "order.handed_over": ["Handed over to {driver}", "Traspasado a {driver}", "Đã bàn giao cho {driver}"],
+  "order.stranded": ["Left in {driver}'s vehicle, to be collected", "Queda en el vehículo de {driver}, pendiente de recoger", "Còn trên xe của {driver}, chờ người đến lấy"],
   "order.cancelled": ["Cancelled", "Anulado", "Đã hủy"],
   "order.picked_up": ["Collected by {driver}", "Recogido por {driver}", "{driver} đã lấy hàng"],
   "order.delivered": ["Delivered by {driver}", "Entregado por {driver}", "{driver} đã giao"],
@@ -43,6 +44,7 @@ const t = words({
   from: ["from {name}", "antes con {name}", "từ {name}"],
   synced: ["reached the server {time}", "llegó al servidor: {time}", "máy chủ nhận lúc {time}"],
   forced: ["past their capacity", "por encima de su capacidad", "vượt sức chứa"],
+  round: ["as part of a round", "como parte de una ruta", "theo tuyến"],
   repriced: ["price changed", "precio modificado", "đã đổi giá"],
   someone: ["a driver", "un repartidor", "một tài xế"],
   parcel: ["parcel {n}", "bulto {n}", "kiện {n}"],
@@ -95,6 +97,7 @@ function details({ type, data = {}, ...event }, nameOf) {
     data.missing_parcels?.length && fill(t.noParcels, { n: data.missing_parcels.length, list: data.missing_parcels.join(", ") }),
     data.cash_collected > 0 && money(data.cash_collected),
     isStaff && data.from_driver_id && fill(t.from, { name: nameOf(data.from_driver_id) }),
+    data.plan_id && t.round,
     data.repriced && t.repriced,
     data.forced && t.forced,
     data.pickup_match && `${common.pickup}: ${data.pickup_match}`,
@@ -119,7 +122,7 @@ export function timeline(nameOf) {
       h("div", { class: "grow" }, h("p", null, name ? what : what[0].toUpperCase() + what.slice(1)), h("p", { class: "hint" }, details(event, nameOf).join(" · "))),
       h("time", { class: "muted no-print", datetime: event.occurred_at, title: exactTime(event.occurred_at) }, when(event.occurred_at)),
       h("span", { class: "muted print-only" }, exactTime(event.occurred_at)),
-      event.type === "order.offered" && event.offer_id && whyDisclosure(event.offer_id, nameOf),
+      event.type === "order.offered" && event.offer_id && !event.data?.plan_id && whyDisclosure(event.offer_id, nameOf),
     );
   };
   const element = h("ol", { class: "timeline" });
