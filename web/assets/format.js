@@ -78,12 +78,15 @@ export function range({ earliest, latest }) {
  */
 const unit = (name, value) => numbers({ style: "unit", unit: name, maximumFractionDigits: 1 }).format(value);
 
-/** @param {number} seconds */
-export function duration(seconds) {
+/**
+ * @param {number} seconds
+ * @param {{days?: boolean}} [options] Hours of work are not counted in days.
+ */
+export function duration(seconds, { days = true } = {}) {
   const minutes = Math.round(seconds / 60);
   if (seconds < 59.5) return unit("second", Math.round(Math.max(0, seconds)));
   if (minutes < 60) return unit("minute", minutes);
-  if (minutes >= 48 * 60) return unit("day", Math.floor(minutes / 1440));
+  if (days && minutes >= 48 * 60) return unit("day", Math.floor(minutes / 1440));
   return unit("hour", Math.floor(minutes / 60)) + (minutes % 60 ? ` ${unit("minute", minutes % 60)}` : "");
 }
 

@@ -124,9 +124,13 @@ export default async function board({ signal }) {
     button("", untick, { icon: "close", title: t.unselect, kind: "quiet small" }),
     chosen,
     button("", () => printLabels([...focus.ticked]), { icon: "print", title: labelWords.print, kind: "small" }),
-    button(verbs.cancelAll, () => cancel(ticked(), untick), { kind: "small" }),
-    button(verbs.plan, async () => (await import("../rounds/day.js")).planOrders([...focus.ticked]), { kind: "small" }),
-    button(verbs.assign, () => assign(ticked(), untick), { kind: "primary small" }),
+    h(
+      "div",
+      { class: "row" },
+      button(verbs.cancelAll, () => cancel(ticked(), untick), { kind: "small" }),
+      button(verbs.plan, async () => (await import("../rounds/day.js")).planOrders([...focus.ticked]), { kind: "small" }),
+      button(verbs.assign, () => assign(ticked(), untick), { kind: "primary small" }),
+    ),
   );
   const panel = h(
     "div",

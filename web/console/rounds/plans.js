@@ -1,7 +1,7 @@
 // What the pages about rounds share: a plan's shape, its words, and how its stops are read.
 import { call } from "../../assets/api.js";
 import { addStyles } from "../../assets/dom.js";
-import { distance, duration, orderName, weight } from "../../assets/format.js";
+import { distance, duration, number, orderName, weight } from "../../assets/format.js";
 import { fill, words } from "../../assets/language.js";
 import { badge } from "../../assets/ui.js";
 import { go } from "../router.js";
@@ -146,11 +146,11 @@ export function breakBefore(calls, { break: pause, starts_at: start }) {
 export function totals(rounds) {
   const sum = (/** @type {(round: Round) => number} */ of) => rounds.reduce((total, round) => total + (round.stops.length && of(round)), 0);
   const orders = sum(({ stops }) => stops.filter(({ kind }) => kind === "dropoff").length);
-  return [fill(t.orders, { n: orders }), duration(sum((round) => round.duration_s)), distance(sum((round) => round.distance_m))].join(" · ");
+  return [fill(t.orders, { n: orders }), duration(sum((round) => round.duration_s), { days: false }), distance(sum((round) => round.distance_m))].join(" · ");
 }
 
 /** @param {Round} round */
-export const loadOf = (round) => [fill(t.parcels, { load: round.parcels, most: round.max_parcels }), round.weight_g > 0 && fill(t.weight, { load: weight(Math.round(round.weight_g / 100) * 100), most: weight(round.max_weight_g) })].filter(Boolean).join(" · ");
+export const loadOf = (round) => [fill(t.parcels, { load: round.parcels, most: round.max_parcels }), round.weight_g > 0 && fill(t.weight, { load: number(round.weight_g / 1000), most: weight(round.max_weight_g) })].filter(Boolean).join(" · ");
 
 /** @param {Round} round */
 export function troubles(round) {
