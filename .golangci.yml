@@ -87,7 +87,7 @@ linters:
           deny:
             - { pkg: reparto/queue }
         pure:
-          files: ["${base-path}/dispatch/match/**", "${base-path}/geo/*.go", "!$test"]
+          files: ["${base-path}/dispatch/match/**", "${base-path}/dispatch/rounds/solve/**", "${base-path}/geo/*.go", "!$test"]
           deny:
             - { pkg: reparto/internal/db }
             - { pkg: net }

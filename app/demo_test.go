@@ -30,7 +30,6 @@ func TestDemoTellsWhatTheServerRecordedAndLeavesNothingBehind(t *testing.T) {
 	t.Parallel() // only now, so that the story unfolds while other tests run
 	admin := client.New(await(t, p, `URL +(\S+)\n`), await(t, p, `Admin key +(\S+)\n`))
 	await(t, p, `curl -H 'Authorization: Bearer `+admin.Key+`' `+admin.URL+`/v1/drivers\n`)
-	drivers := list[fleet.Driver](t, admin, "/v1/drivers")
 
 	for line, event := range map[string]dispatch.EventType{
 		`(\S+) is offered order (\S+), and has accepted it`:            dispatch.OrderAccepted,
@@ -40,6 +39,7 @@ func TestDemoTellsWhatTheServerRecordedAndLeavesNothingBehind(t *testing.T) {
 	} {
 		told, err := p.Await(line)
 		require.NoError(t, err)
+		drivers := list[fleet.Driver](t, admin, "/v1/drivers")
 		driver := drivers[slices.IndexFunc(drivers, func(d fleet.Driver) bool { return d.Name == told[1] })]
 		orders := list[dispatch.Order](t, admin, "/v1/orders?reference="+told[2])
 		require.Len(t, orders, 1)
@@ -48,6 +48,7 @@ func TestDemoTellsWhatTheServerRecordedAndLeavesNothingBehind(t *testing.T) {
 				func(e dispatch.Event) bool { return e.Type == event && e.Driver == driver.ID })
 		})
 	}
+	drivers := list[fleet.Driver](t, admin, "/v1/drivers")
 	you := drivers[slices.IndexFunc(drivers, func(d fleet.Driver) bool { return !d.OnShift })]
 	phone := admin.As(call[fleet.Driver](t, admin, http.MethodPost, "/v1/enrol", company.JSON{"code": await(t, p, `Driver +\S+/driver/#code=(\w+)`)}).Token)
 	call[fleet.Driver](t, phone, http.MethodPut, "/v1/drivers/me/shift", company.JSON{"on": true})
@@ -58,6 +59,9 @@ func TestDemoTellsWhatTheServerRecordedAndLeavesNothingBehind(t *testing.T) {
 	await(t, p, `with no pin\. The server finds it`)
 	await(t, p, `picks up order .* ETA at a real pace: \w+ to \w+`)
 	await(t, p, `arrives out of order.* still one [1-9][0-9.]* s newer`)
+
+	await(t, p, `Nuria scans \d+ parcels into the van, for a round of 1\d doors`)
+	await(t, p, `delivers order P-`)
 
 	peak, err := strconv.Atoi(await(t, p, `send (\d+) photos at once`))
 	require.NoError(t, err)

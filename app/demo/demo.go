@@ -41,6 +41,7 @@ type company struct {
 	album     *Album
 	shops     []shop
 	delivered chan delivery // the first few, for the peak
+	actors    *errgroup.Group
 
 	mu  sync.Mutex // keeps lines whole
 	out io.Writer
@@ -101,12 +102,14 @@ func (c *company) run(ctx context.Context, ready func(Pages)) error {
 	}
 
 	actors, ctx := errgroup.WithContext(ctx)
+	c.actors = actors
 	for _, d := range drivers {
 		actors.Go(func() error { return c.play(ctx, d.name, d.work) })
 	}
 	actors.Go(func() error { return c.play(ctx, visitor.name, visitor.host) })
 	actors.Go(func() error { return c.play(ctx, "The shops", c.sendOrders) })
 	actors.Go(func() error { return c.play(ctx, "The rush hour", c.rushes) })
+	actors.Go(func() error { return c.play(ctx, "The parcel morning", c.parcelMorning) })
 	actors.Go(func() error { return c.play(ctx, "The photo peak", c.peak) })
 	return actors.Wait()
 }

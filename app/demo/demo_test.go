@@ -71,7 +71,7 @@ func TestVisitorsOrderIsDeliveredWithAPhotoFromTheAlbumDespiteTheirMeddling(t *t
 	drivers, err := client.List[fleet.Driver](ctx, visitor, "/v1/drivers")
 	require.NoError(t, err)
 	// These two start by the last shops, whose turn is some way off.
-	robbed, nearest := drivers[len(drivers)-1], drivers[len(drivers)-2]
+	robbed, nearest := drivers[6], drivers[5]
 	_, err = client.Call[fleet.Revocation](ctx, visitor, http.MethodDelete, "/v1/drivers/"+string(robbed.ID)+"/devices", nil)
 	require.NoError(t, err)
 	order, err := client.Call[dispatch.Order](ctx, visitor, http.MethodPost, "/v1/orders",

@@ -46,7 +46,7 @@ type Shift struct {
 
 // Search says how the solver is to work.
 type Search struct {
-	Even         bool    `json:"even,omitempty" doc:"Share the orders out among all the drivers, rather than use the fewest hours"`
+	Even         bool    `json:"even,omitempty" doc:"Share the orders out among all the drivers, rather than drive least"`
 	KeepSequence bool    `json:"keep_sequence,omitempty" doc:"Only put the orders in their best places; no present stop moves"`
 	Seconds      float64 `json:"seconds,omitempty" minimum:"0.1" maximum:"300" doc:"By default 8 ms an order, from 0.2 to 8 s"`
 	Steps        int     `json:"steps,omitempty" minimum:"1" maximum:"10000000" doc:"In place of seconds; the same seed then gives the same plan"`

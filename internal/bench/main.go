@@ -55,6 +55,7 @@ func benchmarks() []benchmark {
 		{"offers", "the time from an order to its offer, through HTTP", true, offers},
 		{"board", "the console's board in Chromium, with a busy company", true, board},
 		{"imports", "spreadsheets and labels, and accepts meanwhile", true, imports},
+		{"plans", "a morning's rounds through the API", true, plans},
 		{"soak", "the full load for a long time, then a crash", false, soak},
 	}
 }

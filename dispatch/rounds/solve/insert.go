@@ -31,6 +31,9 @@ func (s *search) consider(r *route, job *Job, best *insertion) {
 		if g.leave > late || !g.load.Within(room) {
 			return
 		}
+		if g.latest < early+stop.Service {
+			continue
+		}
 		there, on := Time(in[g.from]), Time(out[g.to])
 		if cost := there + on - g.leg; cost < best.cost {
 			if begin := max(g.leave+there, early); begin <= late && begin+stop.Service+on <= g.latest && !s.blinks() {
