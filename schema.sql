@@ -208,7 +208,7 @@ CREATE TABLE offers (
     order_ids  TEXT NOT NULL, -- JSON
     stops      TEXT NOT NULL, -- JSON
     round      BOOLEAN NOT NULL,
-    sequence   TEXT NOT NULL, -- JSON: of a round, with the stops that its driver already had
+    planned    TEXT NOT NULL, -- JSON: the round, if it is one
     reasons    TEXT NOT NULL, -- JSON
     created_at BIGINT NOT NULL,
     expires_at BIGINT NOT NULL

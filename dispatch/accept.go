@@ -36,7 +36,9 @@ func (d *Desk) Accept(ctx context.Context, caller auth.Caller, id OfferID, a Acc
 		for _, visit := range offer.Stops {
 			driver.Stops = append(driver.Stops, visit.Stop)
 		}
-		driver.Stops = c.arranged(driver.Stops, offer.sequence)
+		if offer.Round {
+			driver.Stops, driver.Schedule = c.arranged(driver.Stops, offer.round), offer.round.Schedule
+		}
 		for _, order := range offer.Orders {
 			if err := c.move(c.orders[order], Accepted, offer.Driver, Event{Type: OrderAccepted, Offer: id}); err != nil {
 				return err

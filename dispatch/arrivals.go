@@ -53,9 +53,9 @@ func (d *Desk) addETAs(ctx context.Context, orders ...*Order) error {
 	if len(others) > 0 {
 		var args db.Args
 		rows, err := db.All(tx, func(o *Order) []any {
-			return []any{&o.ID, db.JSON(&o.Pickup), db.JSON(&o.Dropoff), db.JSON(&o.HandedInAt)}
+			return []any{&o.ID, &o.Dispatch, db.JSON(&o.Pickup), db.JSON(&o.Dropoff), db.JSON(&o.HandedInAt)}
 		},
-			`SELECT id, pickup, dropoff, handed_in_at FROM orders WHERE `+db.In(tx, "id", &args, others), args...)
+			`SELECT id, dispatch, pickup, dropoff, handed_in_at FROM orders WHERE `+db.In(tx, "id", &args, others), args...)
 		if err != nil {
 			return err
 		}
@@ -82,6 +82,9 @@ func (d *Desk) forecast(driver *fleet.Driver, orders map[ids.Order]*Order) map[i
 		stop, pinned := orders[s.Order].stop(s.Kind)
 		if !pinned {
 			break
+		}
+		if stop.Pickup && orders[s.Order].Dispatch == Manual {
+			stop.After = max(stop.After, driver.Schedule.StartsAt)
 		}
 		stops = append(stops, stop)
 	}

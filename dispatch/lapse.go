@@ -68,7 +68,7 @@ func (c *change) lapse(offer *Offer, state OfferState, e Event) error {
 		if err := c.move(c.orders[id], Pending, "", e); err != nil {
 			return err
 		}
-		if offer.Round && e.Data["cause"] != "by_staff" && e.Data["cause"] != "order_assigned" {
+		if offer.Round && e.Data["cause"] != "by_staff" {
 			c.flag(c.orders[id], Unaccepted, true) // nothing will offer it again
 		}
 	}

@@ -50,13 +50,13 @@ type Offer struct {
 	ExpiresAt clock.Time  `json:"expires_at"`
 	Round     bool        `json:"round,omitempty" doc:"It comes from a plan, and goes by parcels and weight in place of capacity"`
 
-	sequence []fleet.Stop // of a round, with the stops that its driver already had
+	round *Round // with the stops that its driver already had
 }
 
-const offerColumns = `id, version, state, driver_id, order_ids, stops, created_at, expires_at, round, sequence`
+const offerColumns = `id, version, state, driver_id, order_ids, stops, created_at, expires_at, round, planned`
 
 func (o *Offer) fields() []any {
-	return []any{&o.ID, &o.Version, &o.State, &o.Driver, db.JSON(&o.Orders), db.JSON(&o.Stops), &o.CreatedAt, &o.ExpiresAt, &o.Round, db.JSON(&o.sequence)}
+	return []any{&o.ID, &o.Version, &o.State, &o.Driver, db.JSON(&o.Orders), db.JSON(&o.Stops), &o.CreatedAt, &o.ExpiresAt, &o.Round, db.JSON(&o.round)}
 }
 
 // NewOffer asks for an offer.
@@ -66,8 +66,8 @@ type NewOffer struct {
 	TTL    clock.Seconds `json:"ttl_s,omitempty" minimum:"1" maximum:"86400" doc:"By default the offer_ttl_s setting"`
 
 	// For a round.
-	sequence []fleet.Stop
-	data     Details
+	round *Round
+	data  Details
 }
 
 // Offer leases pending orders to a driver.
@@ -85,7 +85,7 @@ func (c *change) offer(n NewOffer, reasons match.Reasons) (*Offer, error) {
 		return nil, err
 	}
 	offer := &Offer{
-		ID: ids.New[OfferID]("ofr"), Version: 1, State: Open, Driver: n.Driver, Orders: n.Orders, Round: n.sequence != nil, sequence: n.sequence,
+		ID: ids.New[OfferID]("ofr"), Version: 1, State: Open, Driver: n.Driver, Orders: n.Orders, Round: n.round != nil, round: n.round,
 		CreatedAt: c.now, ExpiresAt: c.now.Add(cmp.Or(n.TTL, c.desk.settings.Get().OfferTTL).Duration()),
 	}
 	var stops []fleet.Stop
@@ -94,7 +94,7 @@ func (c *change) offer(n NewOffer, reasons match.Reasons) (*Offer, error) {
 			stops = append(stops, fleet.Stop{Order: id, Kind: kind})
 		}
 	}
-	for _, stop := range c.arranged(stops, n.sequence) {
+	for _, stop := range c.arranged(stops, n.round) {
 		visit := c.orders[stop.Order].visit(stop.Kind)
 		if visit.Phone, visit.Notes = "", ""; stop.Kind == fleet.Dropoff {
 			visit.Name = ""
@@ -108,6 +108,9 @@ func (c *change) offer(n NewOffer, reasons match.Reasons) (*Offer, error) {
 	for _, id := range n.Orders {
 		if err := c.move(c.orders[id], Offered, "", Event{Type: OrderOffered, Driver: n.Driver, Offer: offer.ID, Data: n.data}); err != nil {
 			return nil, err
+		}
+		if offer.Round {
+			c.flag(c.orders[id], Unaccepted, false)
 		}
 		if err := c.tx.Exec(`INSERT INTO leases (order_id, offer_id) VALUES ($1, $2)`, id, offer.ID); err != nil {
 			return nil, err
@@ -127,7 +130,7 @@ func (c *change) canOffer(n NewOffer) error {
 		return fault.Conflict("off_shift", "the driver is not on shift")
 	case c.offerTo(n.Driver) != nil:
 		return fault.Conflict("driver_busy", "the driver has an open offer; wait for the answer, or withdraw it")
-	case n.sequence == nil && !driver.Fits(len(n.Orders)):
+	case n.round == nil && !driver.Fits(len(n.Orders)):
 		return overCapacity(driver)
 	default:
 		return nil

@@ -164,12 +164,11 @@ func (c *change) giveRound(r Round, given []ids.Order, p Publication) error {
 		return nil
 	}
 	driver := c.changeDriver(r.Driver)
-	driver.Schedule = r.Schedule
 	stops := slices.Clone(driver.Stops)
 	for _, id := range given {
 		stops = append(stops, fleet.Stop{Order: id, Kind: fleet.Pickup}, fleet.Stop{Order: id, Kind: fleet.Dropoff})
 	}
-	stops = c.arranged(stops, r.Stops)
+	stops = c.arranged(stops, &r)
 	peak := PeakLoad(stops, func(id ids.Order) fleet.Load {
 		return fleet.Load{Parcels: c.orders[id].Parcels, Weight: c.orders[id].Weight}
 	})
@@ -180,7 +179,8 @@ func (c *change) giveRound(r Round, given []ids.Order, p Publication) error {
 	}
 	data := with(Details{"plan_id": p.Plan}, "forced", over)
 	if p.Offer != 0 && len(given) > 0 {
-		_, err := c.offer(NewOffer{Orders: given, Driver: r.Driver, TTL: p.Offer, sequence: stops, data: data}, match.Reasons{})
+		r.Stops = stops
+		_, err := c.offer(NewOffer{Orders: given, Driver: r.Driver, TTL: p.Offer, round: &r, data: data}, match.Reasons{})
 		return err
 	}
 	for _, id := range given {
@@ -188,15 +188,16 @@ func (c *change) giveRound(r Round, given []ids.Order, p Publication) error {
 			return err
 		}
 	}
-	driver.Stops = stops
+	driver.Stops, driver.Schedule = stops, r.Schedule
 	return c.review(driver)
 }
 
-// arranged puts stops in the order of a sequence. Any that it lacks were taken on since, and keep their lead, unless they cannot be driven to yet.
-func (c *change) arranged(stops, sequence []fleet.Stop) []fleet.Stop {
-	if sequence == nil {
+// arranged puts stops in the order of a round, if there is one. Any that it lacks were taken on since, and keep their lead, unless they cannot be driven to yet.
+func (c *change) arranged(stops []fleet.Stop, r *Round) []fleet.Stop {
+	if r == nil {
 		return stops
 	}
+	sequence := r.Stops
 	rank := make(map[fleet.Stop]int, len(sequence))
 	for i, stop := range sequence {
 		rank[stop] = i + 1

@@ -16,9 +16,10 @@ func usualLimit(v geo.Vehicle) Load {
 	return map[geo.Vehicle]Load{geo.Foot: {10, 15_000}, geo.Bicycle: {15, 25_000}, geo.Moped: {25, 40_000}, geo.Car: {80, 300_000}, geo.Van: {200, 1_000_000}}[v]
 }
 
-// Schedule is how a driver's latest round was planned to end. Later plans and ETAs go by it until then.
+// Schedule is the hours of a driver's latest round. Later plans and ETAs go by it until its end.
 type Schedule struct {
-	EndsAt clock.Time    `json:"ends_at,omitempty"`
-	End    *geo.Point    `json:"end,omitempty"`
-	Break  *clock.Period `json:"break,omitempty"`
+	StartsAt clock.Time    `json:"starts_at,omitempty"`
+	EndsAt   clock.Time    `json:"ends_at,omitempty"`
+	End      *geo.Point    `json:"end,omitempty"`
+	Break    *clock.Period `json:"break,omitempty"`
 }

@@ -3,7 +3,6 @@ package rounds
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"time"
 
@@ -32,44 +31,108 @@ const matrixShare = 0.25
 
 // run fills the rounds, and returns the orders that it could not.
 func (a *arrangement) run(ctx context.Context, progress func(float64)) (left []Unplanned, err error) {
-	if err := a.pose(ctx, func(share float64) { progress(matrixShare * share) }); err != nil {
-		return nil, err
-	}
-	o := solve.Options{Start: a.start, Seed: uint64(a.search.Seed), Progress: func(share float64) { progress(matrixShare + (1-matrixShare)*share) }}
-	if a.search.KeepSequence {
-		a.excusePresentFaults()
-	} else {
-		o.Steps, o.Budget = a.search.Steps, time.Duration(cmp.Or(a.search.Seconds, min(max(0.008*float64(len(a.orders)), 0.2), 8))*float64(time.Second))
-	}
-	solution, err := solve.Solve(ctx, &a.problem, o)
-	// Evenness gives way before an order is left out. Then windows do, for what drivers already have; and last, its holder's hours and room.
-	for _, relent := range []func(map[int]solve.Reason){a.forgetEvenness, a.forgetWindows, a.forgetLimits} {
-		if err == nil && len(solution.Unserved) > 0 {
-			relent(solution.Unserved)
-			var next solve.Solution
-			next, err = solve.Solve(ctx, &a.problem, solve.Options{Start: solution.Routes})
-			for job := range next.Unserved {
-				next.Unserved[job] = solution.Unserved[job]
-			}
-			solution = next
-		}
-	}
+	c := a.chart(a.rounds, a.orders)
+	travels, err := a.travels(ctx, c, func(share float64) { progress(matrixShare * share) })
 	if err != nil {
 		return nil, err
 	}
-	for i, r := range a.rounds {
-		a.fill(r, solution.Routes[i])
+	if a.pose(c, travels, a.commonStart()); a.needsSecondTrips(ctx) {
+		a.pose(c, travels, nil)
 	}
+	o := solve.Options{Seed: uint64(a.search.Seed), Progress: func(share float64) { progress(matrixShare + (1-matrixShare)*share) }}
+	if !a.search.KeepSequence {
+		o.Steps, o.Budget = a.search.Steps, time.Duration(cmp.Or(a.search.Seconds, min(max(0.008*float64(len(a.orders)), 0.2), 8))*float64(time.Second))
+		if err := a.settleUrgent(ctx); err != nil {
+			return nil, err
+		}
+	}
+	a.excusePresentFaults()
+	solution, err := a.solve(ctx, o, 0)
 	for job, id := range a.orders {
 		if reason, unserved := solution.Unserved[job]; unserved {
 			left = append(left, Unplanned{id, reason})
 		}
 	}
-	return left, nil
+	return left, err
 }
 
-func (a *arrangement) pose(ctx context.Context, progress func(float64)) error {
-	c, depot := a.chart(a.rounds, a.orders), a.commonStart()
+// solve searches, and fills the rounds. Evenness gives way before an order is left out. Then windows do, for
+// what drivers already have; and last, its holder's hours and room. After each of those it searches for some more steps.
+func (a *arrangement) solve(ctx context.Context, o solve.Options, more int) (solve.Solution, error) {
+	o.Start = a.start
+	solution, err := solve.Solve(ctx, &a.problem, o)
+	for _, relent := range []func(map[int]solve.Reason){a.forgetEvenness, a.forgetWindows, a.forgetLimits} {
+		if why := solution.Unserved; err == nil && len(why) > 0 {
+			relent(why)
+			solution, err = solve.Solve(ctx, &a.problem, solve.Options{Start: solution.Routes, Steps: more})
+			for job := range solution.Unserved {
+				solution.Unserved[job] = cmp.Or(why[job], solve.NoRoom)
+			}
+		}
+	}
+	a.start = solution.Routes
+	for i := 0; i < len(a.rounds) && err == nil; i++ {
+		a.fill(a.rounds[i], solution.Routes[i])
+	}
+	return solution, err
+}
+
+// settleUrgent first finds the best that can be done for what drivers already have, so that new orders get only the time that is left.
+func (a *arrangement) settleUrgent(ctx context.Context) error {
+	if !slices.ContainsFunc(a.problem.Jobs, func(j solve.Job) bool { return j.Urgent }) {
+		return nil
+	}
+	whole := a.problem
+	defer func() { a.problem = whole }()
+	a.problem = solve.Problem{Jobs: slices.Clone(whole.Jobs), Drivers: slices.Clone(whole.Drivers)}
+	for i := range a.problem.Jobs {
+		if job := &a.problem.Jobs[i]; !job.Urgent {
+			job.Drivers = []int{}
+		}
+	}
+	const steps = 2000
+	_, err := a.solve(ctx, solve.Options{Steps: steps}, steps)
+	return err
+}
+
+// needsSecondTrips reports whether an order that was taken to be on board from the start finds a vehicle too full for it, and no other.
+func (a *arrangement) needsSecondTrips(ctx context.Context) bool {
+	first, _ := solve.Solve(ctx, &a.problem, solve.Options{}) // the next search will notice that ctx has ended
+	for job, reason := range first.Unserved {
+		if reason != solve.NoRoom || a.problem.Jobs[job].Pickup != nil || a.Details[a.orders[job]].Pickup == nil {
+			continue
+		}
+		for i, visits := range first.Routes {
+			load := a.problem.Jobs[job].Load
+			for _, v := range visits {
+				load = load.Plus(a.problem.Jobs[v.Job()].Load)
+			}
+			if !load.Within(a.problem.Drivers[i].Capacity) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (a *arrangement) travels(ctx context.Context, c *chart, progress func(float64)) (map[geo.Vehicle]*solve.Travel, error) {
+	travels, done := map[geo.Vehicle]*solve.Travel{}, 0.0
+	for _, r := range a.rounds {
+		travels[r.Vehicle] = nil
+	}
+	for vehicle := range travels {
+		travel, err := c.travel(ctx, a.streets, a.Pace, vehicle, func(share float64) { progress((done + share) / float64(len(travels))) })
+		if err != nil {
+			return nil, err
+		}
+		travels[vehicle], done = travel, done+1
+	}
+	return travels, nil
+}
+
+// pose states the problem. What waits at depot, if that is given, is on board from the start.
+func (a *arrangement) pose(c *chart, travels map[geo.Vehicle]*solve.Travel, depot *geo.Point) {
+	a.problem, a.start = solve.Problem{}, nil
 	numbers, loading := map[ids.Order]int{}, false
 	for number, id := range a.orders {
 		detail := a.Details[id]
@@ -88,26 +151,14 @@ func (a *arrangement) pose(ctx context.Context, progress func(float64)) error {
 		numbers[id], a.problem.Jobs = number, append(a.problem.Jobs, job)
 	}
 
-	travels := map[geo.Vehicle]*solve.Travel{}
-	for _, r := range a.rounds {
-		travels[r.Vehicle] = nil
-	}
-	done := 0.0
-	for _, r := range a.rounds {
-		if travels[r.Vehicle] == nil {
-			travel, err := c.travel(ctx, a.streets, a.Pace, r.Vehicle, func(share float64) { progress((done + share) / float64(len(travels))) })
-			if err != nil {
-				return err
-			}
-			travels[r.Vehicle], done = travel, done+1
-		}
+	for i, r := range a.rounds {
 		driver, visits := r.driver(), []solve.Visit{}
 		driver.Travel, driver.Start, driver.End = travels[r.Vehicle], c.number(door{at: r.Start}), c.number(r.endDoor())
 		if loading {
 			driver.Start = c.number(door{at: r.Start, kind: fleet.Pickup})
 		}
 		if a.search.Even {
-			driver.MostJobs = int(math.Ceil(1.03 * float64(len(a.orders)) / float64(len(a.rounds))))
+			driver.MostJobs = max(1, (len(a.orders)+len(a.rounds)-1-i)/len(a.rounds))
 		}
 		for _, s := range r.Stops {
 			visit := solve.DropoffOf(numbers[s.Order])
@@ -118,7 +169,6 @@ func (a *arrangement) pose(ctx context.Context, progress func(float64)) error {
 		}
 		a.problem.Drivers, a.start = append(a.problem.Drivers, driver), append(a.start, visits)
 	}
-	return nil
 }
 
 // commonStart is where everyone sets out from, if they are all empty and have room for everything in one trip.
@@ -146,9 +196,9 @@ func (d Detail) suits(r *Round) bool {
 
 func (a *arrangement) takers(id ids.Order) []int {
 	detail, takers := a.Details[id], []int{}
-	only := cmp.Or(a.bound(id), detail.PinnedTo)
+	holder := a.bound(id)
 	for i, r := range a.rounds {
-		if only == r.Driver || only == "" && detail.suits(r) {
+		if holder == r.Driver || holder == "" && cmp.Or(detail.PinnedTo, r.Driver) == r.Driver && detail.suits(r) {
 			takers = append(takers, i)
 		}
 	}
@@ -166,9 +216,12 @@ func (a *arrangement) excusePresentFaults() {
 		driver := &a.problem.Drivers[i]
 		driver.Until = max(driver.Until, solve.Time(r.FinishesAt)+rounding)
 		driver.Capacity = loadOf(fleet.Load{Parcels: max(r.MaxParcels, r.Parcels), Weight: max(r.MaxWeight, r.Weight)})
+		loaded := len(r.Stops) - len(a.start[i])
 		for n, visit := range a.start[i] {
-			stop := a.problem.Stop(visit)
-			stop.Late = max(stop.Late, solve.Time(r.Stops[n].At)+rounding)
+			stop, now := a.problem.Stop(visit), r.Stops[loaded+n]
+			if stop.Late = max(stop.Late, solve.Time(now.At)+rounding); now.Late > 0 && a.search.KeepSequence {
+				stop.Late = solve.Time(now.At) + rounding // even if it was due on an earlier day
+			}
 		}
 	}
 }
@@ -183,6 +236,7 @@ func (a *arrangement) forgetWindows(unserved map[int]solve.Reason) {
 	for number := range unserved {
 		if job := &a.problem.Jobs[number]; job.Urgent {
 			if job.Dropoff.Late = solve.Never; job.Pickup != nil {
+				job.Pickup = new(*job.Pickup)
 				job.Pickup.Late = solve.Never
 			}
 		}

@@ -118,6 +118,7 @@ type Detail struct {
 	Vehicles  []geo.Vehicle  `json:"vehicles,omitempty" enum:"foot,bicycle,moped,car,van"`
 	HeldBy    ids.Driver     `json:"held_by,omitempty" doc:"It cannot leave this driver's round"`
 	PinnedTo  ids.Driver     `json:"pinned_to,omitempty"`
+	LeftWith  ids.Driver     `json:"left_with,omitempty" doc:"The driver whose vehicle the pickup is, if it is one"`
 	Rescued   bool           `json:"rescued,omitempty"`
 }
 

@@ -40,7 +40,7 @@ type Parts struct {
 	Queue    *queue.Queue
 }
 
-// Planner solves one plan at a time, oldest first, which leaves a core to the requests.
+// Planner solves one plan at a time, oldest first, which leaves a core to the requests once it has its travel times.
 type Planner struct {
 	db       *db.DB
 	clock    clock.Clock
@@ -255,7 +255,7 @@ func (p *Planner) Publish(ctx context.Context, caller auth.Caller, id ID, how Pu
 	}
 	for _, r := range d.Rounds {
 		publication.Rounds = append(publication.Rounds, dispatch.Round{
-			Driver: r.Driver, Stops: r.sequence(), Limit: r.limit(), Schedule: fleet.Schedule{EndsAt: r.EndsAt, End: r.End, Break: r.Break},
+			Driver: r.Driver, Stops: r.sequence(), Limit: r.limit(), Schedule: fleet.Schedule{StartsAt: r.StartsAt, EndsAt: r.EndsAt, End: r.End, Break: r.Break},
 		})
 	}
 	if _, err := p.desk.Publish(ctx, caller, publication); err != nil {

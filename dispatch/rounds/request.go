@@ -37,7 +37,7 @@ type Hours struct {
 // Shift is a driver who is to get a round.
 type Shift struct {
 	Driver ids.Driver `json:"driver_id" minLength:"1" maxLength:"100"`
-	Start  *geo.Point `json:"start,omitempty" doc:"By default the depot, or the position of a driver who has stops"`
+	Start  *geo.Point `json:"start,omitempty" doc:"By default the depot, or during the day the driver's position"`
 	End    *geo.Point `json:"end,omitempty" doc:"By default the depot"`
 	Hours
 	MaxParcels int `json:"max_parcels,omitempty" minimum:"1" maximum:"100000" doc:"By default the driver's own"`
@@ -74,8 +74,8 @@ func (p *Planner) gather(ctx context.Context, caller auth.Caller, r Request) (*d
 	}
 	first := clock.Forever
 	for i, shift := range shifts {
-		if err := p.addRound(ctx, caller, d, shift, r.Hours); err != nil {
-			if f := fault.As(err); f != nil && len(r.Drivers) > 0 {
+		if err := p.addRound(ctx, caller, d, shift, r); err != nil {
+			if f := fault.As(err); f != nil && f.Final() && len(r.Drivers) > 0 && (shift.Hours != Hours{} || f.Field != "ends_at" && f.Field != "break") {
 				err = fault.Invalid(fmt.Sprintf("drivers[%d].%s", i, cmp.Or(f.Field, "driver_id")), "%s", f.Message)
 			}
 			return nil, err
@@ -132,7 +132,8 @@ func (d *draft) round(driver ids.Driver) *Round {
 	return nil
 }
 
-func (p *Planner) addRound(ctx context.Context, caller auth.Caller, d *draft, s Shift, usual Hours) error {
+func (p *Planner) addRound(ctx context.Context, caller auth.Caller, d *draft, s Shift, request Request) error {
+	usual := request.Hours
 	driver, err := p.fleet.Get(ctx, caller, s.Driver)
 	if err != nil {
 		return err
@@ -149,9 +150,12 @@ func (p *Planner) addRound(ctx context.Context, caller auth.Caller, d *draft, s 
 		depot = new(pointOf(*at))
 	}
 	running, start := fleet.Schedule{End: depot}, cmp.Or(s.Start, depot, positionOf(driver))
-	if len(driver.Stops) > 0 {
-		if start = cmp.Or(s.Start, positionOf(driver), depot); driver.Schedule.EndsAt > r.StartsAt {
-			running = driver.Schedule
+	if len(driver.Stops) > 0 || request.Rescue != "" || request.KeepSequence {
+		start = cmp.Or(s.Start, positionOf(driver), depot)
+	}
+	if len(driver.Stops) > 0 && driver.Schedule.EndsAt > r.StartsAt {
+		if running = driver.Schedule; s.StartsAt == 0 && usual.StartsAt == 0 && driver.Stops[0].Kind == fleet.Pickup {
+			r.StartsAt = max(r.StartsAt, running.StartsAt)
 		}
 	}
 	if driver.OnShift && driver.ShiftEnd > r.StartsAt {
@@ -175,8 +179,15 @@ func (p *Planner) addRound(ctx context.Context, caller auth.Caller, d *draft, s 
 
 	agenda, err := p.desk.Agenda(ctx, caller, driver.ID)
 	for _, o := range agenda.Orders {
+		if _, twice := d.Details[o.ID]; twice {
+			return errChangedHands()
+		}
 		if len(o.Visits()) > 0 {
-			d.add(o, func(detail *Detail) { detail.HeldBy = driver.ID })
+			d.add(o, func(detail *Detail) {
+				if detail.HeldBy = driver.ID; o.Dispatch == dispatch.Auto && o.Dropoff.Before == 0 {
+					detail.Dropoff.Before = p.promised(o)
+				}
+			})
 		}
 	}
 	for _, visit := range agenda.Stops {
@@ -185,6 +196,18 @@ func (p *Planner) addRound(ctx context.Context, caller auth.Caller, d *draft, s 
 		}
 	}
 	return err
+}
+
+func errChangedHands() error {
+	return fault.New(fault.KindUnavailable, "an order changed hands while the plan was being read; ask again")
+}
+
+// promised is the deadline of an order that is wanted soon, such as a meal, and has no window: a round may hardly delay it.
+func (p *Planner) promised(o *dispatch.Order) clock.Time {
+	if o.ETA != nil && o.ETA.Dropoff != nil {
+		return o.ETA.Dropoff.Expected.Add(5 * time.Minute)
+	}
+	return max(o.CreatedAt, o.Pickup.After, o.Dropoff.After).Add(p.settings.Get().LateAfter.Duration())
 }
 
 // positionOf is nil unless it is from the present shift.
@@ -200,7 +223,7 @@ func (d Detail) pinned() bool { return d.Dropoff.Pinned() && (d.Pickup == nil ||
 func (d *draft) add(o *dispatch.Order, adjust func(*Detail)) {
 	detail := Detail{Reference: o.Reference, Dropoff: o.Dropoff, Parcels: o.Parcels, Weight: o.Weight, CashDue: o.CashDue, Vehicles: o.Vehicles}
 	if visits := o.Visits(); len(visits) == 2 {
-		detail.Pickup = &visits[0].Place
+		detail.Pickup, detail.LeftWith = &visits[0].Place, o.LeftWith
 	}
 	for _, label := range o.Labels {
 		detail.Barcodes = append(detail.Barcodes, label.Barcode)
@@ -238,13 +261,16 @@ func (p *Planner) addRescue(ctx context.Context, caller auth.Caller, d *draft, r
 	agenda, err := p.desk.Agenda(ctx, caller, driver.ID)
 	at := cmp.Or(r.RescueAt, positionOf(driver))
 	for _, o := range agenda.Orders {
+		if _, twice := d.Details[o.ID]; twice {
+			return errChangedHands()
+		}
 		if o.State == dispatch.PickedUp && (at == nil || !at.Valid()) {
 			return fault.Invalid("rescue_at", "say where %s's vehicle is, for the others to collect from", driver.Name)
 		}
 		if len(o.Visits()) > 0 {
 			d.add(o, func(detail *Detail) {
 				if detail.Rescued = true; detail.Pickup == nil {
-					d.RescueAt, detail.Pickup = *at, &place.Place{Lat: &at.Lat, Lon: &at.Lon, Name: driver.Name}
+					d.RescueAt, detail.LeftWith, detail.Pickup = *at, driver.ID, &place.Place{Lat: &at.Lat, Lon: &at.Lon, Name: driver.Name}
 				}
 			})
 		}

@@ -136,7 +136,7 @@ func TestPinsAndEvenness(t *testing.T) {
 		return slices.Sorted(slices.Values([]int{len(drops(p.Rounds[0])), len(drops(p.Rounds[1]))}))
 	}
 	assert.Equal(t, []int{0, 8}, sizes(c.plan(JSON{})))
-	assert.GreaterOrEqual(t, sizes(c.plan(JSON{"even": true}))[0], 3)
+	assert.Equal(t, []int{4, 4}, sizes(c.plan(JSON{"even": true})))
 	assert.Contains(t, drops(c.plan(JSON{"pins": JSON{string(order): second.ID}}).Rounds[1]), order)
 }
 
@@ -215,7 +215,7 @@ func TestPublishingNamesWhatChangedAndNeverMakesASecondHolder(t *testing.T) {
 	c.Patch(company.OrderPath(moved, ""), JSON{"version": 1, "dropoff": company.Near(0, 5000)}).OK()
 	meal := c.OrderFor(d)
 
-	changed := []dispatch.Changed{{taken, "", true}, {cancelled, "", true}, {renamed, "R", false}, {moved, "", true}}
+	changed := []dispatch.Changed{{Order: taken, LeftOut: true}, {Order: cancelled, LeftOut: true}, {Order: renamed, Reference: "R"}, {Order: moved, LeftOut: true}}
 	assert.ElementsMatch(t, changed, company.Read[rounds.Plan](c.Get(path(p, ""))).Changed)
 	first := c.Once("publish").Post(path(p, "/publish"), JSON{"version": p.Version}).OK()
 	assert.ElementsMatch(t, changed, company.Read[rounds.Plan](first).Changed)
@@ -235,7 +235,7 @@ func TestRoundIsOfferedWhole(t *testing.T) {
 		c.parcel(float64(100+100*i), 0, JSON{"name": "Carmen"})
 	}
 	offerAll := func() (rounds.Plan, dispatch.Offer) {
-		p := c.plan(JSON{"open_end": true})
+		p := c.plan(JSON{"open_end": true, "break": JSON{"starts_at": c.Now(), "ends_at": c.Now().Add(time.Hour)}})
 		c.Post(path(p, "/publish"), JSON{"version": p.Version, "offer": true}).OK()
 		c.Patch(d.Path(""), JSON{"name": "Ana"}).OK() // which reviews her offer
 		return p, d.Offer()
@@ -243,11 +243,13 @@ func TestRoundIsOfferedWhole(t *testing.T) {
 	_, offer := offerAll()
 	assert.Equal(t, []any{true, 5, ""}, []any{offer.Round, len(offer.Orders), offer.Stops[9].Name})
 	d.Answer(offer, "decline").OK()
+	assert.Nil(t, d.Agenda().Break)
 	assert.Equal(t, []dispatch.Flag{dispatch.Unaccepted}, c.Order(offer.Orders[0]).Attention)
 	p, offer := offerAll()
 	d.Answer(offer, "accept").OK()
 	assert.Equal(t, drops(p.Rounds[0]), dropsOf(d))
 	assert.Equal(t, held, dropsOf(d)[2])
+	assert.NotNil(t, d.Agenda().Break)
 }
 
 // underWay has a driver with parcels on board for these doors, in this order.
@@ -281,9 +283,11 @@ func TestRunningRoundTakesANewOrderAndIsReordered(t *testing.T) {
 func TestBrokenDownDriversParcelsStayInTheirNameUntilCollected(t *testing.T) {
 	c := start(t)
 	broken, aboard := c.underWay(3000, 3100)
-	uncollected, helper := c.OrderFor(broken), c.van()
+	uncollected, helper := c.OrderFor(broken, JSON{"pickup": company.Near(2500, 0), "dropoff": company.Near(2600, 0)}), c.van()
 	c.Clock.Advance(10 * time.Minute)
 	broken.MoveTo(company.Near(2000, 0))
+	c.van() // at the depot, and so no use
+	helper.MoveTo(company.Near(2050, 0))
 	c.publish(c.plan(JSON{"rescue_driver_id": broken.ID}))
 	assert.Empty(t, broken.Agenda().Orders)
 	assert.ElementsMatch(t, append(slices.Clone(aboard), uncollected), dropsOf(helper))
@@ -302,6 +306,7 @@ func TestLongSearchShowsProgressAndIsCancelled(t *testing.T) {
 	d := c.van()
 	c.Post("/v1/plans", nil).Refused(http.StatusUnprocessableEntity, "nothing_to_plan")
 	c.parcel(100, 0, nil)
+	c.Post("/v1/plans", JSON{"drivers": []JSON{{"driver_id": d.ID}}, "ends_at": c.Now()}).Blames("ends_at")
 	c.Post("/v1/plans", JSON{"drivers": []JSON{{"driver_id": d.ID, "ends_at": c.Now()}}}).Blames("drivers[0].ends_at")
 	p := company.Read[rounds.Plan](c.Post("/v1/plans", JSON{"seconds": 300}))
 	testkit.Eventually(t, "it is under way", func() bool { return *company.Read[rounds.Plan](c.Get(path(p, ""))).Progress > 0 })
@@ -311,4 +316,36 @@ func TestLongSearchShowsProgressAndIsCancelled(t *testing.T) {
 	c.Clock.Advance(31 * 24 * time.Hour)
 	require.NoError(t, c.Server.Planner.Prune(t.Context()))
 	assert.Empty(t, company.List[rounds.Summary](c.Caller, "/v1/plans"))
+}
+
+func TestWhatADriverHasComesBeforeNewOrders(t *testing.T) {
+	c := start(t)
+	late, _ := c.underWay(-4000, -5000)
+	courier, meal := c.van(), c.NewOrder(JSON{"dropoff": company.Near(0, -600)})
+	c.Act(meal, "assign", JSON{"driver_id": courier.ID}).OK()
+	courier.Act(meal, "pickup", nil).OK()
+	for i := range 40 {
+		c.parcel(500, float64(30*i), nil)
+	}
+	for _, r := range c.plan(JSON{"ends_at": c.Now().Add(time.Hour)}).Rounds {
+		assert.False(t, r.Overtime, r.Driver == late.ID)
+		for _, s := range r.Stops {
+			if s.Order == meal {
+				assert.Less(t, s.At.Sub(c.Now()), 10*time.Minute)
+			}
+		}
+	}
+}
+
+func TestLaterRoundOnASmallVehicle(t *testing.T) {
+	c := start(t)
+	c.van()
+	c.HireAt(company.Near(0, 0), JSON{"vehicle": "bicycle", "max_parcels": 2})
+	for i := range 3 {
+		c.parcel(500, float64(30*i), nil, JSON{"vehicles": []string{"bicycle"}})
+	}
+	p := c.publish(c.plan(JSON{"starts_at": c.Now().Add(3 * time.Hour)}))
+	assert.Empty(t, p.Unplanned, "the bicycle comes back for more, although the van has room")
+	last := p.Rounds[1].Stops[5]
+	assert.InDelta(t, int64(last.At), int64(c.Order(last.Order).ETA.Dropoff.Expected), 1000)
 }

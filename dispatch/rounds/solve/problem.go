@@ -17,7 +17,9 @@ const Never Time = 1 << 50
 // Load is what a vehicle carries.
 type Load struct{ Parcels, Grams int64 }
 
-func (l Load) plus(m Load) Load  { return Load{l.Parcels + m.Parcels, l.Grams + m.Grams} }
+// Plus adds two loads.
+func (l Load) Plus(m Load) Load { return Load{l.Parcels + m.Parcels, l.Grams + m.Grams} }
+
 func (l Load) minus(m Load) Load { return Load{l.Parcels - m.Parcels, l.Grams - m.Grams} }
 
 // Within reports whether l is no more than a limit in either measure.

@@ -41,7 +41,7 @@ func (r *route) retime(p *Problem) bool {
 	var load Load
 	for _, v := range r.visits {
 		if job := &p.Jobs[v.Job()]; job.Pickup == nil {
-			load = load.plus(job.Load)
+			load = load.Plus(job.Load)
 		}
 	}
 	r.gaps, r.cost, r.jobs = r.gaps[:0], 0, 0
@@ -53,7 +53,7 @@ func (r *route) retime(p *Problem) bool {
 		sound = sound && now <= g.latest && load.Within(r.Capacity)
 		r.gaps, r.cost, here, now = append(r.gaps, g), r.cost+g.leg, stop.Place, now+stop.Service
 		if v.Pickup() {
-			load = load.plus(p.Jobs[v.Job()].Load)
+			load = load.Plus(p.Jobs[v.Job()].Load)
 		} else {
 			load, r.jobs = load.minus(p.Jobs[v.Job()].Load), r.jobs+1
 		}

@@ -5,18 +5,15 @@ import (
 	"slices"
 )
 
-var (
-	meanRemoved   = 10.0
-	longestString = 10.0
-	splitGrowth   = 0.9
-	freshEvery    = 50
-	nearRoutes    = 40
-)
-
+// One set of parameters serves every problem.
 const (
-	neighbours  = 100
-	large       = 200
-	mostRetried = 10
+	meanRemoved   = 15.0 // stops in a step
+	longestString = 10.0
+	splitGrowth   = 0.9 // the chance that a string spares one stop more
+	neighbours    = 100
+	// Above this many jobs, one is first tried only in the routes of so many of its neighbours.
+	large, nearRoutes = 200, 25
+	mostRetried       = 10 // of the jobs that are left out, in a step
 )
 
 // findNeighbours lists for each job the nearest by their drop-offs, itself among them.

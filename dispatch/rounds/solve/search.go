@@ -19,7 +19,7 @@ type Options struct {
 }
 
 // The temperature falls between these, as shares of a typical leg.
-var hottest, coldest = 2.0, 0.02
+const hottest, coldest = 1.5, 0.012
 
 // The cost of leaving a job out is beyond that of any route.
 const absence, urgentAbsence Time = 1 << 36, 1 << 49
@@ -166,7 +166,7 @@ func (s *search) step(slack Time) {
 	retried := len(s.loose) - removed
 	s.sortLoose()
 	for i, job := range s.loose {
-		if i == 0 && len(s.idle) > 0 && s.random.IntN(freshEvery) == 0 && s.begin(job) {
+		if i == 0 && len(s.idle) > 0 && s.random.IntN(len(s.Jobs)+1) == 0 && s.begin(job) {
 			continue
 		}
 		if !s.place(job) {
@@ -183,6 +183,7 @@ func (s *search) step(slack Time) {
 }
 
 // begin starts a new route with a job. That is never the cheapest place for one job, but may be for those that follow it.
+// It is tried the more seldom the more jobs there are, since a route is far easier to start than to empty.
 func (s *search) begin(job int) bool {
 	r, at := s.idle[s.random.IntN(len(s.idle))], insertion{cost: Never}
 	if len(r.visits) == 0 && s.Jobs[job].allows(r.index) {

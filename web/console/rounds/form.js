@@ -21,7 +21,7 @@ export const formWords = words({
   breakTo: ["Break until", "Descanso hasta", "Nghỉ đến"],
   back: ["Return to the depot", "Volver al almacén", "Quay về kho"],
   even: ["Share the parcels evenly", "Repartir los bultos por igual", "Chia đều số kiện"],
-  evenHint: ["Otherwise the plan takes the fewest hours, and may leave drivers out.", "Si no, el plan usa las mínimas horas y puede dejar a alguien sin ruta.", "Nếu không, kế hoạch dùng ít giờ nhất và có thể không cần hết tài xế."],
+  evenHint: ["Otherwise the plan has the least driving, and may leave drivers out.", "Si no, el plan busca la mínima conducción y puede dejar a alguien sin ruta.", "Nếu không, kế hoạch có thời gian lái ít nhất và có thể không cần hết tài xế."],
   keep: ["Keep drivers' present stops in their order", "Mantener el orden de las paradas que ya tienen", "Giữ nguyên thứ tự các điểm dừng hiện có"],
   needStart: ["Give a start time for that day.", "Indica la hora de salida de ese día.", "Hãy nhập giờ bắt đầu cho ngày đó."],
   needBreak: ["Give both ends of the break, or neither.", "Indica el principio y el final del descanso, o ninguno.", "Hãy nhập cả giờ bắt đầu và kết thúc nghỉ, hoặc để trống cả hai."],

@@ -9,7 +9,7 @@ import { go } from "../router.js";
 /** @import { Break, Place, Point, Time, Vehicle } from "../../assets/types.js" */
 
 /** @typedef {{order_id: string, kind: "pickup" | "dropoff", at?: Time, late_s?: number}} PlannedStop */
-/** @typedef {{reference: string, pickup?: Place, dropoff: Place, parcels: number, cash_due?: number, held_by?: string, pinned_to?: string, rescued?: boolean}} Detail */
+/** @typedef {{reference: string, pickup?: Place, dropoff: Place, parcels: number, cash_due?: number, held_by?: string, pinned_to?: string, left_with?: string}} Detail */
 /** @typedef {{order_id: string, reference: string, left_out: boolean}} Change */
 
 /**
@@ -126,11 +126,10 @@ export function callsOf(stops, details) {
 }
 
 /**
- * A vehicle has its driver's name and no address. A rescued order that was not on board is still collected from its sender.
  * @param {Call} pickup
  * @param {Record<string, Detail>} details
  */
-export const loadingText = ({ stops, place: { name = "", address } }, details) => fill(details[stops[0].order_id].rescued && name && !address ? t.rescue : t.load, { n: stops.length, name });
+export const loadingText = ({ stops, place: { name = "" } }, details) => fill(details[stops[0].order_id].left_with ? t.rescue : t.load, { n: stops.length, name });
 
 /**
  * Which call the break comes before, or -1 if it lies outside the round.

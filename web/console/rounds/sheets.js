@@ -45,7 +45,7 @@ async function ofPlan(id, signal) {
 async function ofDriver(id, signal) {
   /** @type {[Driver, Agenda]} */
   const [{ name }, agenda] = await Promise.all([call("GET", `/drivers/${id}`, undefined, { signal }), call("GET", `/drivers/${id}/agenda`, undefined, { signal })]);
-  const details = Object.fromEntries(agenda.orders.map((order) => [order.id, { ...order, pickup: order.handed_in_at ?? order.pickup, rescued: order.custody === "other_driver" }]));
+  const details = Object.fromEntries(agenda.orders.map((order) => [order.id, { ...order, pickup: order.handed_in_at ?? order.pickup }]));
   return [{ name, details, starts_at: agenda.server_time, break: agenda.break, stops: agenda.stops.map(({ order_id, kind }) => ({ order_id, kind, at: details[order_id].eta?.[kind]?.expected })) }];
 }
 
