@@ -32,6 +32,7 @@ type route struct {
 
 	before  tour // as it was when this step began, if changed
 	changed bool
+	cut     int // where its string was taken out
 	mark    int // the latest search that has looked at it
 }
 

@@ -13,6 +13,7 @@ const (
 	neighbours    = 100
 	// Above this many jobs, one is first tried only in the routes of so many of its neighbours.
 	large, nearRoutes = 200, 25
+	crossEvery        = 4  // one step in so many also swaps the ends of two routes
 	mostRetried       = 10 // of the jobs that are left out, in a step
 )
 
@@ -35,24 +36,66 @@ func (s *search) findNeighbours() {
 }
 
 // ruin takes strings of stops out of the routes near one job, and reports whether what is left keeps the rules.
-func (s *search) ruin() (sound bool) {
+func (s *search) ruin() bool {
 	longest := min(longestString, float64(len(s.Jobs))/float64(max(1, s.working)))
 	strings := int(s.random.Float64()*(4*meanRemoved/(1+longest)-1)) + 1
 	seed := s.random.IntN(len(s.Jobs))
 	if len(s.absent) > 0 && s.random.IntN(2) == 0 {
 		seed = s.absent[s.random.IntN(len(s.absent))]
 	}
-	sound = true
 	for _, job := range s.near[seed] {
 		if r := s.routeOf[job]; r != nil && !r.changed {
 			length := int(s.random.Float64()*min(float64(len(r.visits)), longest)) + 1
 			s.removeString(r, slices.Index(r.visits, DropoffOf(int(job))), length)
-			if sound = r.retime(s.Problem) && sound; len(s.changed) >= strings {
+			if len(s.changed) >= strings {
 				break
 			}
 		}
 	}
-	return sound
+	if slices.ContainsFunc(s.changed, func(r *route) bool { return !r.retime(s.Problem) }) {
+		return false
+	}
+	if len(s.changed) > 1 && s.random.IntN(crossEvery) == 0 {
+		s.cross(s.changed[0], s.changed[1])
+	}
+	return true
+}
+
+// cross swaps what follows the cut in two routes, if that keeps the rules. Moving jobs one at a time would hardly ever do that.
+func (s *search) cross(a, b *route) {
+	if !s.mayTakeTail(a, b) || !s.mayTakeTail(b, a) {
+		return
+	}
+	swap := func() bool {
+		s.tail = append(s.tail[:0], a.visits[a.cut:]...)
+		a.visits, b.visits = append(a.visits[:a.cut], b.visits[b.cut:]...), append(b.visits[:b.cut], s.tail...)
+		sound := true
+		for _, r := range []*route{a, b} {
+			sound = r.retime(s.Problem) && sound && (r.MostJobs == 0 || r.jobs <= r.MostJobs)
+			for _, v := range r.visits[r.cut:] {
+				s.routeOf[v.Job()] = r
+			}
+		}
+		return sound
+	}
+	if !swap() {
+		swap()
+	}
+}
+
+func (s *search) mayTakeTail(taker, from *route) bool {
+	open := 0
+	for _, v := range from.visits[from.cut:] {
+		switch job := &s.Jobs[v.Job()]; {
+		case !job.allows(taker.index):
+			return false
+		case v.Pickup():
+			open++
+		case job.Pickup != nil:
+			open--
+		}
+	}
+	return open == 0
 }
 
 // removeString takes out stops around one of them, half the time sparing some in their midst.
@@ -71,6 +114,12 @@ func (s *search) removeString(r *route, around, length int) {
 	for i, v := range r.visits[first : first+span] {
 		if (i < sparedAt || i >= sparedAt+spared) && s.routeOf[v.Job()] != nil {
 			s.routeOf[v.Job()], s.loose = nil, append(s.loose, v.Job())
+		}
+	}
+	r.cut = 0
+	for _, v := range r.visits[:around] {
+		if s.routeOf[v.Job()] != nil {
+			r.cut++
 		}
 	}
 	r.visits = slices.DeleteFunc(r.visits, func(v Visit) bool { return s.routeOf[v.Job()] == nil })

@@ -19,7 +19,7 @@ type Options struct {
 }
 
 // The temperature falls between these, as shares of a typical leg.
-const hottest, coldest = 1.5, 0.012
+const hottest, coldest = 3.0, 0.012
 
 // The cost of leaving a job out is beyond that of any route.
 const absence, urgentAbsence Time = 1 << 36, 1 << 49
@@ -42,6 +42,7 @@ type search struct {
 	loose   []int
 	mark    int
 	least   []Time
+	tail    []Visit
 }
 
 // Solve returns the best solution that it finds. It fails only if ctx ends.
