@@ -71,6 +71,7 @@ CREATE TABLE shifts (
     corrections  TEXT NOT NULL -- JSON
 );
 CREATE INDEX shifts_by_driver ON shifts (driver_id, started_at);
+CREATE INDEX shifts_by_start ON shifts (started_at);
 CREATE UNIQUE INDEX one_open_shift ON shifts (driver_id) WHERE ended_at = 0;
 CREATE INDEX open_shifts_by_end ON shifts (ends_at, started_at) WHERE ended_at = 0;
 
@@ -175,7 +176,8 @@ CREATE INDEX orders_by_import ON orders (import_id, id) WHERE import_id <> '';
 CREATE INDEX orders_by_driver ON orders (driver_id, state) WHERE driver_id IS NOT NULL;
 CREATE INDEX orders_waiting ON orders (dispatch, state, ready_at) WHERE state = 'pending';
 CREATE INDEX orders_flagged ON orders (id) WHERE attention <> '[]';
-CREATE INDEX orders_by_end ON orders (ended_at) WHERE ended_at > 0;
+CREATE INDEX orders_by_end ON orders (ended_at, id) WHERE ended_at > 0;
+CREATE INDEX orders_in_custody ON orders (id) WHERE custody IN ('driver', 'depot', 'other_driver');
 
 CREATE TABLE order_texts (
     order_id TEXT PRIMARY KEY REFERENCES orders (id),
@@ -274,6 +276,73 @@ CREATE TABLE plans (
     created_at BIGINT NOT NULL,
     draft      TEXT NOT NULL -- JSON
 );
+
+-- dispatch/ledger ------------------------------------------------------------
+
+-- No row is ever changed or deleted. An id that does not apply is empty.
+CREATE TABLE ledger (
+    id          TEXT PRIMARY KEY,
+    kind        TEXT NOT NULL,
+    amount      BIGINT NOT NULL,
+    driver_id   TEXT NOT NULL,
+    merchant_id TEXT NOT NULL,
+    order_id    TEXT NOT NULL,
+    reverses    TEXT NOT NULL,
+    at          BIGINT NOT NULL,
+    occurred_at BIGINT NOT NULL,
+    actor       TEXT NOT NULL,
+    note        TEXT NOT NULL
+);
+CREATE INDEX ledger_by_time ON ledger (occurred_at, id);
+CREATE INDEX ledger_by_driver ON ledger (driver_id, occurred_at, id);
+CREATE INDEX ledger_by_merchant ON ledger (merchant_id, occurred_at, id);
+CREATE INDEX ledger_by_order ON ledger (order_id) WHERE order_id <> '';
+CREATE UNIQUE INDEX one_reversal ON ledger (reverses) WHERE reverses <> '';
+
+-- The ledger's sums, which add up to zero.
+CREATE TABLE balances (
+    account TEXT PRIMARY KEY,
+    amount  BIGINT NOT NULL
+);
+
+-- dispatch/closing -----------------------------------------------------------
+
+CREATE TABLE closes (
+    id     TEXT PRIMARY KEY,
+    day    TEXT NOT NULL,
+    record TEXT NOT NULL -- JSON
+);
+CREATE INDEX closes_by_day ON closes (day, id);
+
+-- dispatch/webhooks ----------------------------------------------------------
+
+CREATE TABLE webhooks (
+    id          TEXT PRIMARY KEY,
+    url         TEXT NOT NULL,
+    merchant_id TEXT NOT NULL, -- empty for the company's own
+    secret      TEXT NOT NULL, -- in the clear, since it signs
+    created_at  BIGINT NOT NULL
+);
+
+CREATE TABLE deliveries (
+    id         TEXT PRIMARY KEY,
+    webhook_id TEXT NOT NULL,
+    event_id   TEXT NOT NULL,
+    type       TEXT NOT NULL,
+    order_id   TEXT NOT NULL,
+    state      TEXT NOT NULL,
+    attempts   BIGINT NOT NULL,
+    outcome    TEXT NOT NULL,
+    tried_at   BIGINT NOT NULL,
+    due_at     BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    body       TEXT NOT NULL -- JSON
+);
+CREATE INDEX deliveries_by_webhook ON deliveries (webhook_id, id);
+CREATE INDEX deliveries_due ON deliveries (webhook_id, due_at, id) WHERE state = 'pending';
+CREATE INDEX deliveries_failed ON deliveries (webhook_id) WHERE state = 'failed';
+CREATE INDEX deliveries_by_expiry ON deliveries (expires_at);
 
 -- dispatch/eta ---------------------------------------------------------------
 

@@ -16,6 +16,7 @@ import (
 	"reparto/dispatch"
 	"reparto/dispatch/intake"
 	"reparto/dispatch/intake/sheet"
+	"reparto/dispatch/webhooks"
 	"reparto/geo/addresses"
 	"reparto/geo/atlas"
 	"reparto/internal/auth"
@@ -105,6 +106,11 @@ func openIntake(ctx context.Context, d *db.DB, dir string) (*intake.Intake, erro
 	maps := atlas.New(atlas.Dir(dir))
 	_ = maps.Refresh(ctx) // without it the orders wait for their pins, which the server looks for again
 	desk, err := dispatch.OpenDesk(ctx, d, clock.System, dispatch.Parts{Settings: s, Atlas: maps, Addresses: addresses.New(d, clock.System, s, maps, "", slog.Default())})
+	if err != nil {
+		return nil, err
+	}
+	hooks, err := webhooks.Open(ctx, d, clock.System, s, slog.Default()) // the server sends what this stores
+	desk.Listen(hooks.Enqueue)
 	in := intake.New(d, clock.System, s, desk)
 	in.Beside = true
 	return in, err

@@ -12,11 +12,14 @@ import (
 	"time"
 
 	"reparto/dispatch"
+	"reparto/dispatch/closing"
 	"reparto/dispatch/eta"
 	"reparto/dispatch/fleet"
 	"reparto/dispatch/intake"
+	"reparto/dispatch/ledger"
 	"reparto/dispatch/notify"
 	"reparto/dispatch/rounds"
+	"reparto/dispatch/webhooks"
 	"reparto/geo/addresses"
 	"reparto/geo/atlas"
 	"reparto/internal/auth"
@@ -90,6 +93,12 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	if err != nil {
 		return err
 	}
+	if s.Hooks, err = webhooks.Open(ctx, s.DB, s.Clock, s.Settings, s.Log); err != nil {
+		return err
+	}
+	s.Desk.Listen(s.Hooks.Enqueue)
+	s.Ledger = ledger.New(s.DB, s.Clock)
+	s.Closing = &closing.Office{DB: s.DB, Clock: s.Clock, Settings: s.Settings, Fleet: s.Fleet, Desk: s.Desk, Ledger: s.Ledger}
 	s.Intake = intake.New(s.DB, s.Clock, s.Settings, s.Desk)
 	s.Planner, err = rounds.Open(s.DB, s.Clock, rounds.Parts{Settings: s.Settings, Fleet: s.Fleet, Desk: s.Desk, Atlas: s.Atlas, ETAs: s.ETAs, Queue: s.Queue})
 	return err
@@ -152,6 +161,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	running.Go(func() { fatal(s.Queue.Run(background)) })
 	running.Go(func() { s.Fleet.History().Run(background) })
 	running.Go(func() { s.Push.Run(background, s.PublicURL) })
+	running.Go(func() { s.Hooks.Run(background) })
 	for _, task := range s.tasks(fatal) {
 		running.Go(func() { task.Run(background, s.Log) })
 	}
@@ -180,6 +190,8 @@ func (s *Server) tasks(fatal func(error)) []loop.Task {
 		{Name: "prune quotes", Every: time.Hour, Do: s.Desk.PruneQuotes},
 		{Name: "prune imported rows", Every: time.Hour, Do: s.Intake.Prune},
 		{Name: "prune plans", Every: time.Hour, Do: s.Planner.Prune},
+		{Name: "prune the webhooks' log", Every: time.Hour, Do: s.Hooks.Prune},
+		{Name: "reread the webhooks", Every: 5 * time.Second, Do: s.Hooks.Reload}, // after a commit whose outcome was unknown
 		{Name: "notice a new map", Every: 250 * time.Millisecond, Do: s.Atlas.Refresh},
 		{Name: "learn from trips", Every: 5 * time.Second, Do: s.ETAs.Learn},
 		{Name: "expire trips", Every: time.Hour, Do: s.ETAs.Expire},

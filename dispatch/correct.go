@@ -35,6 +35,11 @@ func (d *Desk) Correct(ctx context.Context, caller auth.Caller, id ids.Order, r 
 		}
 		was := with(with(Details{"state": o.State}, "cash_collected", o.CashCollected), "receiver_name", o.ReceiverName)
 		e := Event{Type: OrderCorrected, Data: Details{"reason": r.Reason, "state": r.State, "was": was}}
+		if o.State == Delivered {
+			if err := c.collect(o, o.Driver, 0, 0, r.Reason); err != nil {
+				return err
+			}
+		}
 		if err := c.takeBack(o, r.State); err != nil {
 			return err
 		}

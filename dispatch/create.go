@@ -126,6 +126,7 @@ func (d *Desk) Add(tx *db.Tx, caller auth.Caller, from ids.Import, drafts []Draf
 		o.ID, o.Import, o.code, o.TrackingURL = ids.New[ids.Order](orderPrefix), from, newCode(), d.linkStem(caller)
 		o.CreatedAt, o.readyAt = c.now, max(c.now, o.Pickup.After)
 		o.relabel()
+		c.orders[o.ID] = o
 		if err := c.admit(o, draft); err != nil {
 			return nil, err
 		}

@@ -84,8 +84,7 @@ func (d *Desk) Deliver(ctx context.Context, caller auth.Caller, id ids.Order, r 
 		if err := cmp.Or(c.countParcels(o, Deliver, r.Partial, &e), c.move(o, Delivered, o.Driver, e)); err != nil {
 			return err
 		}
-		o.CashCollected, o.ReceiverName, o.Signed = r.CashCollected, r.ReceiverName, len(r.Signature) > 0
-		c.flag(o, CashMismatch, *cmp.Or(r.CashCollected, new(Money)) != o.CashDue)
-		return nil
+		o.ReceiverName, o.Signed = r.ReceiverName, len(r.Signature) > 0
+		return c.settleCash(o, r.CashCollected, "")
 	})
 }

@@ -62,8 +62,9 @@ type Desk struct {
 	surveys surveys
 	load    prices.Load[square]
 
-	watchers watchers
-	waiting  atomic.Pointer[map[ids.Order]match.Wait] // as of the latest round
+	listeners []Listener
+	watchers  watchers
+	waiting   atomic.Pointer[map[ids.Order]match.Wait] // as of the latest round
 }
 
 // OpenDesk returns the desk of a database.

@@ -41,6 +41,7 @@ const (
 	OrderHandedIn     EventType = "order.handed_in"
 	OrderStranded     EventType = "order.stranded"
 	OrderFollowedUp   EventType = "order.followed_up"
+	CashCorrected     EventType = "cash.corrected"
 	ParcelScanned     EventType = "parcel.scanned"
 	PINRefused        EventType = "pin.refused"
 	PhotoReceived     EventType = "photo.received"
@@ -100,7 +101,10 @@ func (c *change) log(o *Order, e Event) {
 
 func (c *change) saveEvents() error {
 	_, err := db.Insert(c.tx, `events`, eventColumns, ``, c.events, (*Event).fields)
-	return err
+	if err != nil {
+		return err
+	}
+	return c.tellListeners()
 }
 
 // Events returns an order's history, oldest first.
@@ -120,9 +124,7 @@ func (d *Desk) Events(ctx context.Context, caller auth.Caller, id ids.Order, r p
 	}
 	actors := []string{""}
 	for i := range events {
-		if !caller.Staff() {
-			events[i].redact(caller)
-		}
+		events[i] = events[i].SeenBy(caller)
 		actors = append(actors, events[i].Actor)
 	}
 	names, err := auth.Names(tx, actors)

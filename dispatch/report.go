@@ -128,7 +128,7 @@ func (c *change) reportLate(o *Order, e Event, refusal *fault.Error) error {
 	}
 	c.log(o, e)
 	c.flag(o, LateReport, true)
-	return nil
+	return c.collectLate(o, e)
 }
 
 // sameDetails compares details as they are stored.

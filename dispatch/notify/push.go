@@ -67,7 +67,7 @@ func OpenPush(ctx context.Context, d *db.DB, log *slog.Logger, client *http.Clie
 	}
 	pair, errPair := d.Secret(ctx, "vapid", private+" "+public)
 	drivers, err := db.Values[ids.Driver](d.Reader(ctx), `SELECT driver_id FROM push_subscriptions`)
-	p := &Push{db: d, log: log, client: cmp.Or(client, outbound.Client()), queue: make(chan Message, waiting), listening: map[ids.Driver]bool{}, queued: map[Message]bool{}}
+	p := &Push{db: d, log: log, client: cmp.Or(client, outbound.Client(outbound.Public)), queue: make(chan Message, waiting), listening: map[ids.Driver]bool{}, queued: map[Message]bool{}}
 	p.private, p.public, _ = strings.Cut(pair, " ")
 	for _, id := range drivers {
 		p.listening[id] = true

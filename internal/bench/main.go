@@ -56,6 +56,7 @@ func benchmarks() []benchmark {
 		{"board", "the console's board in Chromium, with a busy company", true, board},
 		{"imports", "spreadsheets and labels, and accepts meanwhile", true, imports},
 		{"plans", "a morning's rounds through the API", true, plans},
+		{"hooks", "webhooks to a healthy receiver beside a dead one", true, hooks},
 		{"soak", "the full load for a long time, then a crash", false, soak},
 	}
 }

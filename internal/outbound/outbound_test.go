@@ -25,6 +25,12 @@ func TestOnlyTheOpenInternetIsPublic(t *testing.T) {
 func TestClientDoesNotDialThisMachine(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("it was reached") }))
 	defer server.Close()
-	_, err := outbound.Client().Get(server.URL) //nolint:bodyclose // there is no response
+	_, err := outbound.Client(outbound.Public).Get(server.URL) //nolint:bodyclose // there is no response
 	require.ErrorContains(t, err, "not a public address")
+}
+
+func TestNearbyNeverAllowsLinkLocal(t *testing.T) {
+	for address, allowed := range map[string]bool{"127.0.0.1": true, "10.1.2.3": true, "fd00::1": true, "203.0.113.7": true, "169.254.1.1": false, "fe80::1": false, "0.0.0.0": false} {
+		assert.Equal(t, allowed, outbound.Nearby(netip.MustParseAddr(address)), address)
+	}
 }

@@ -39,6 +39,7 @@ type Settings struct {
 	TrackingTTL     clock.Seconds `json:"tracking_ttl_s" required:"false" minimum:"60" maximum:"31536000" doc:"How long a recipient's link lasts after the order ends"`
 	TileURL         string        `json:"tile_url" required:"false" maxLength:"500" doc:"Raster tiles for the console, with {z}, {x} and {y}, in place of the imported map's"`
 	TileAttribution string        `json:"tile_attribution" required:"false" maxLength:"200" doc:"The credit that those tiles need, as plain text"`
+	WebhooksPrivate bool          `json:"webhooks_allow_private" required:"false" doc:"Whether a webhook may go to a private or loopback address"`
 	Depot           *place.Place  `json:"depot,omitempty" doc:"Where parcels are handed in; null removes it"`
 	Timezone        string        `json:"timezone" required:"false" maxLength:"64" doc:"An IANA name; sets the working day"`
 	Country         string        `json:"country" required:"false" minLength:"2" maxLength:"2" doc:"ISO 3166 code"`

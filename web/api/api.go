@@ -16,11 +16,14 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"reparto/dispatch"
+	"reparto/dispatch/closing"
 	"reparto/dispatch/eta"
 	"reparto/dispatch/fleet"
 	"reparto/dispatch/intake"
+	"reparto/dispatch/ledger"
 	"reparto/dispatch/notify"
 	"reparto/dispatch/rounds"
+	"reparto/dispatch/webhooks"
 	"reparto/geo"
 	"reparto/geo/addresses"
 	"reparto/geo/atlas"
@@ -43,6 +46,9 @@ type Services struct {
 	Desk      *dispatch.Desk
 	Intake    *intake.Intake
 	Planner   *rounds.Planner
+	Ledger    *ledger.Book
+	Closing   *closing.Office
+	Hooks     *webhooks.Hooks
 	Queue     *queue.Queue
 	Photos    *photos.Store
 	Atlas     *atlas.Atlas
@@ -101,6 +107,8 @@ func Mount(e *echo.Echo, services Services) {
 	a.imports()
 	a.offers()
 	a.plans()
+	a.cash()
+	a.webhooks()
 	a.tracking()
 	a.photos()
 	a.maps()
@@ -135,6 +143,10 @@ func schemaName(t reflect.Type, hint string) string {
 		return "Import" + strings.TrimPrefix(name, "Import")
 	case "reparto/dispatch/rounds":
 		return "Plan" + strings.TrimPrefix(name, "Plan")
+	case "reparto/dispatch/ledger":
+		return "Cash" + name
+	case "reparto/dispatch/webhooks":
+		return "Webhook" + strings.TrimPrefix(name, "Webhook")
 	case "reparto/queue":
 		return "Queue" + name
 	case "reparto/geo/atlas", "reparto/geo/tiles":

@@ -14,6 +14,7 @@ import (
 
 	"reparto/dispatch"
 	"reparto/dispatch/fleet"
+	"reparto/dispatch/webhooks"
 	"reparto/internal/auth"
 	"reparto/internal/sample"
 	"reparto/internal/testkit/company"
@@ -76,6 +77,11 @@ var permitted = map[string]string{
 	"GET /v1/plans": staff, "POST /v1/plans": staff, "GET /v1/plans/:id": staff,
 	"POST /v1/plans/:id/move": staff, "POST /v1/plans/:id/publish": staff, "POST /v1/plans/:id/cancel": staff,
 
+	"GET /v1/cash": parties, "GET /v1/cash/entries": parties, "POST /v1/cash/entries": staff, "POST /v1/cash/entries/:id/reverse": staff,
+	"POST /v1/orders/:id/cash": staff, "GET /v1/days/:id": staff, "POST /v1/days/:id/close": staff,
+	"GET /v1/webhooks": "admin merchant", "POST /v1/webhooks": "admin merchant", "GET /v1/webhooks/:id": "admin merchant", "DELETE /v1/webhooks/:id": "admin merchant",
+	"GET /v1/webhooks/:id/deliveries": "admin merchant", "POST /v1/webhooks/:id/replay": "admin merchant",
+
 	"GET /v1/offers": staff + " driver", "POST /v1/offers": staff, "GET /v1/offers/:id": staff + " driver",
 	"POST /v1/offers/:id/accept": "driver", "POST /v1/offers/:id/decline": "driver", "POST /v1/offers/:id/withdraw": staff,
 
@@ -134,8 +140,10 @@ func TestAnotherPartysRecordDoesNotExist(t *testing.T) {
 	order := shop.ManualOrder()
 	c.Act(order, "assign", JSON{"driver_id": d.ID}).OK()
 	photo := company.Read[photos.Photo](d.Act(order, "photos", sample.Photo(1, 64, 48)))
-	records := strings.NewReplacer("drivers/:id", "drivers/"+string(d.ID), "orders/:id", "orders/"+string(order),
-		"offers/:id", "offers/"+string(c.OfferTo(d, shop.ManualOrder()).ID), "photos/:id", "photos/"+string(photo.ID),
+	offer := c.OfferTo(d, shop.ManualOrder()) // the last event, so that the webhook is sent none
+	hook := company.Read[webhooks.Webhook](shop.Post("/v1/webhooks", JSON{"url": "https://shop.invalid"}))
+	records := strings.NewReplacer("webhooks/:id", "webhooks/"+string(hook.ID), "drivers/:id", "drivers/"+string(d.ID), "orders/:id", "orders/"+string(order),
+		"offers/:id", "offers/"+string(offer.ID), "photos/:id", "photos/"+string(photo.ID),
 		"merchants/:id", "merchants/"+string(shop.Order(order).Merchant))
 	bodies := map[string]any{
 		"PATCH /v1/orders/:id": JSON{"version": 2, "cash_due": 1}, "POST /v1/orders/:id/fail": JSON{"reason": "refused"},
