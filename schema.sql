@@ -125,7 +125,8 @@ CREATE INDEX keys_by_driver ON keys (driver_id, id);
 CREATE TABLE merchant_terms (
     merchant_id TEXT PRIMARY KEY REFERENCES merchants (id),
     pickup      TEXT NOT NULL, -- JSON
-    proof       TEXT NOT NULL -- JSON
+    proof       TEXT NOT NULL, -- JSON
+    rates       TEXT NOT NULL DEFAULT 'null' -- JSON
 );
 
 CREATE TABLE orders (
@@ -343,6 +344,39 @@ CREATE INDEX deliveries_by_webhook ON deliveries (webhook_id, id);
 CREATE INDEX deliveries_due ON deliveries (webhook_id, due_at, id) WHERE state = 'pending';
 CREATE INDEX deliveries_failed ON deliveries (webhook_id) WHERE state = 'failed';
 CREATE INDEX deliveries_by_expiry ON deliveries (expires_at);
+
+-- dispatch/messages ----------------------------------------------------------
+
+-- How messages are sent, and what the owner was last told.
+CREATE TABLE messaging (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL -- JSON
+);
+
+CREATE TABLE messages (
+    id         TEXT PRIMARY KEY,
+    order_id   TEXT NOT NULL, -- empty for an alert or a trial
+    channel    TEXT NOT NULL,
+    kind       TEXT NOT NULL,
+    state      TEXT NOT NULL,
+    cause      TEXT NOT NULL,
+    content    TEXT NOT NULL, -- JSON
+    created_at BIGINT NOT NULL,
+    tried_at   BIGINT NOT NULL
+);
+CREATE INDEX messages_by_order ON messages (order_id, id);
+CREATE INDEX messages_by_state ON messages (state, id);
+
+-- dispatch/reports -----------------------------------------------------------
+
+-- How far a driver went in a shift, which is wanted for longer than the fixes are kept.
+CREATE TABLE shift_distances (
+    shift_id    TEXT PRIMARY KEY REFERENCES shifts (id),
+    started_at  BIGINT NOT NULL, -- as it was measured, so that a corrected shift is measured again
+    ended_at    BIGINT NOT NULL,
+    metres      BIGINT NOT NULL,
+    measured_at BIGINT NOT NULL
+);
 
 -- dispatch/eta ---------------------------------------------------------------
 

@@ -17,7 +17,9 @@ import (
 	"reparto/dispatch/fleet"
 	"reparto/dispatch/intake"
 	"reparto/dispatch/ledger"
+	"reparto/dispatch/messages"
 	"reparto/dispatch/notify"
+	"reparto/dispatch/reports"
 	"reparto/dispatch/rounds"
 	"reparto/dispatch/webhooks"
 	"reparto/geo/addresses"
@@ -93,12 +95,24 @@ func (s *Server) open(ctx context.Context, config Config) (err error) {
 	if err != nil {
 		return err
 	}
+	return s.openOffice(ctx, config)
+}
+
+// openOffice opens the features that stand on the desk.
+func (s *Server) openOffice(ctx context.Context, config Config) (err error) {
+	s.Post, err = messages.Open(ctx, messages.Parts{
+		DB: s.DB, Clock: s.Clock, Log: s.Log, Settings: s.Settings, Keys: s.Keys, Desk: s.Desk, Photos: s.Photos, Queue: s.Queue, DataDir: config.Database.Dir,
+	})
+	if err != nil {
+		return err
+	}
 	if s.Hooks, err = webhooks.Open(ctx, s.DB, s.Clock, s.Settings, s.Log); err != nil {
 		return err
 	}
 	s.Desk.Listen(s.Hooks.Enqueue)
 	s.Ledger = ledger.New(s.DB, s.Clock)
 	s.Closing = &closing.Office{DB: s.DB, Clock: s.Clock, Settings: s.Settings, Fleet: s.Fleet, Desk: s.Desk, Ledger: s.Ledger}
+	s.Reports = &reports.Reports{DB: s.DB, Clock: s.Clock, Settings: s.Settings, Fleet: s.Fleet, Desk: s.Desk, Ledger: s.Ledger}
 	s.Intake = intake.New(s.DB, s.Clock, s.Settings, s.Desk)
 	s.Planner, err = rounds.Open(s.DB, s.Clock, rounds.Parts{Settings: s.Settings, Fleet: s.Fleet, Desk: s.Desk, Atlas: s.Atlas, ETAs: s.ETAs, Queue: s.Queue})
 	return err
@@ -182,7 +196,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 }
 
 func (s *Server) tasks(fatal func(error)) []loop.Task {
-	return append(s.Photos.Chores(), []loop.Task{
+	return slices.Concat(s.Photos.Chores(), s.Post.Tasks(), s.Reports.Tasks(), []loop.Task{
 		s.Desk.Sweeping(),
 		s.Desk.Pinning(),
 		{Name: "price located orders", Every: time.Second, Do: s.Desk.PriceLocated},
@@ -209,5 +223,5 @@ func (s *Server) tasks(fatal func(error)) []loop.Task {
 			}
 			return err
 		}},
-	}...)
+	})
 }

@@ -96,7 +96,7 @@ func (c *change) offer(n NewOffer, reasons match.Reasons) (*Offer, error) {
 	}
 	for _, stop := range c.arranged(stops, n.round) {
 		visit := c.orders[stop.Order].visit(stop.Kind)
-		if visit.Phone, visit.Notes = "", ""; stop.Kind == fleet.Dropoff {
+		if visit.Phone, visit.Email, visit.Notes = "", "", ""; stop.Kind == fleet.Dropoff {
 			visit.Name = ""
 		}
 		offer.Stops = append(offer.Stops, visit)

@@ -21,7 +21,9 @@ import (
 
 type JSON = company.JSON
 
-func day(c *company.Company, date string) closing.Day { return company.Read[closing.Day](c.Get("/v1/days/" + date)) }
+func day(c *company.Company, date string) closing.Day {
+	return company.Read[closing.Day](c.Get("/v1/days/" + date))
+}
 
 func TestAWholeDayFromImportToClose(t *testing.T) {
 	t.Parallel()

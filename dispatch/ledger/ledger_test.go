@@ -19,7 +19,9 @@ import (
 
 type JSON = company.JSON
 
-func balances(c company.Caller) ledger.Balances { return company.Read[ledger.Balances](c.Get("/v1/cash")) }
+func balances(c company.Caller) ledger.Balances {
+	return company.Read[ledger.Balances](c.Get("/v1/cash"))
+}
 
 // TestLedgerAlwaysBalances keeps its own count of the coins in each pocket, from what people did and not from what the server said of it.
 func TestLedgerAlwaysBalances(t *testing.T) {

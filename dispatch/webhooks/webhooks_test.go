@@ -94,7 +94,9 @@ func TestEventIsTriedForADayAndCanBeReplayed(t *testing.T) {
 	failed := latest(t, c, r, "failed", 3)
 
 	status.Store(http.StatusOK)
-	replay := func(body JSON) int64 { return company.Read[webhooks.Replayed](c.Post("/v1/webhooks/"+string(r.Hook.ID)+"/replay", body)).Count }
+	replay := func(body JSON) int64 {
+		return company.Read[webhooks.Replayed](c.Post("/v1/webhooks/"+string(r.Hook.ID)+"/replay", body)).Count
+	}
 	assert.EqualValues(t, 1, replay(JSON{}))
 	latest(t, c, r, "delivered", 4)
 	assert.Equal(t, []int64{0, 1}, []int64{replay(JSON{}), replay(JSON{"event_id": failed.Event})})

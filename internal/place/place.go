@@ -19,6 +19,8 @@ type Place struct {
 	LocatedBy Locator       `json:"located_by,omitempty" enum:"address_book,map,geocoder" doc:"Where the coordinates were found, if they were not given; ignored in a request"`
 	Name      string        `json:"name,omitempty" maxLength:"200"`
 	Phone     string        `json:"phone,omitempty" maxLength:"40"`
+	Email     string        `json:"email,omitempty" maxLength:"200" doc:"Where a recipient's updates go"`
+	Language  string        `json:"language,omitempty" enum:"en,es,vi" doc:"Of a recipient's updates; by default the company's"`
 	Notes     string        `json:"notes,omitempty" maxLength:"1000" doc:"For the driver who holds the order, such as a door code"`
 	ExtraTime clock.Seconds `json:"extra_time_s,omitempty" minimum:"0" maximum:"14400" doc:"Time at this door beyond the usual, for plans and ETAs"`
 	After     clock.Time    `json:"after,omitempty" doc:"Not before this; a pickup's ready time"`

@@ -21,7 +21,9 @@ import (
 	"reparto/dispatch/fleet"
 	"reparto/dispatch/intake"
 	"reparto/dispatch/ledger"
+	"reparto/dispatch/messages"
 	"reparto/dispatch/notify"
+	"reparto/dispatch/reports"
 	"reparto/dispatch/rounds"
 	"reparto/dispatch/webhooks"
 	"reparto/geo"
@@ -49,6 +51,8 @@ type Services struct {
 	Ledger    *ledger.Book
 	Closing   *closing.Office
 	Hooks     *webhooks.Hooks
+	Reports   *reports.Reports
+	Post      *messages.Post
 	Queue     *queue.Queue
 	Photos    *photos.Store
 	Atlas     *atlas.Atlas
@@ -108,6 +112,8 @@ func Mount(e *echo.Echo, services Services) {
 	a.offers()
 	a.plans()
 	a.cash()
+	a.reports()
+	a.messages()
 	a.webhooks()
 	a.tracking()
 	a.photos()
@@ -147,6 +153,10 @@ func schemaName(t reflect.Type, hint string) string {
 		return "Cash" + name
 	case "reparto/dispatch/webhooks":
 		return "Webhook" + strings.TrimPrefix(name, "Webhook")
+	case "reparto/dispatch/reports":
+		return "Report" + name
+	case "reparto/dispatch/messages":
+		return "Message" + strings.TrimPrefix(name, "Message")
 	case "reparto/queue":
 		return "Queue" + name
 	case "reparto/geo/atlas", "reparto/geo/tiles":

@@ -37,7 +37,7 @@ const (
 )
 
 // permitted says who may call each route. A route that is missing here fails the test.
-var permitted = map[string]string{
+var permitted = merged(messageRoutes, reportRoutes, map[string]string{
 	"GET /healthz": anyone, "GET /openapi.json": anyone, "POST /v1/enrol": anyone,
 
 	"GET /": anyone, "GET /static/*": anyone, "GET /console": anyone, "GET /console/*": anyone,
@@ -100,6 +100,14 @@ var permitted = map[string]string{
 	"GET /v1/photos/:id": parties, "GET /v1/photos/:id/image": parties, "GET /v1/photos/:id/thumbnail": parties,
 	"GET /v1/photos": staff, "POST /v1/photos/:id/retry": staff, "GET /v1/queues/photos/minutes": staff,
 	"GET /v1/queues/photos": staff, "PATCH /v1/queues/photos": staff,
+})
+
+func merged(tables ...map[string]string) map[string]string {
+	all := map[string]string{}
+	for _, table := range tables {
+		maps.Copy(all, table)
+	}
+	return all
 }
 
 func TestEveryRouteAdmitsExactlyItsRoles(t *testing.T) {
