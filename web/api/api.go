@@ -144,7 +144,7 @@ func schemaName(t reflect.Type, hint string) string {
 	name := huma.DefaultSchemaNamer(t, hint)
 	switch t.PkgPath() {
 	case "reparto/internal/page":
-		return strings.TrimPrefix(name, "Of") + "Page"
+		return schemaName(t.Field(0).Type.Elem(), hint) + "Page"
 	case "reparto/dispatch/intake", "reparto/dispatch/intake/sheet":
 		return "Import" + strings.TrimPrefix(name, "Import")
 	case "reparto/dispatch/rounds":
