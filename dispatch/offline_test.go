@@ -81,7 +81,7 @@ func TestCashReportedAfterTheOfficeClosedTheOrderIsKept(t *testing.T) {
 	d.Act(order, "deliver", nil).Conflict("invalid_state")
 	assert.Empty(t, c.Order(order).Attention)
 	d.Act(order, "deliver", JSON{"cash_collected": 500}).Conflict("invalid_state")
-	assert.Equal(t, []dispatch.Flag{dispatch.LateReport}, c.Order(order).Attention)
+	assert.Equal(t, []dispatch.Flag{dispatch.LateReport, dispatch.CashMismatch}, c.Order(order).Attention)
 
 	recalled := c.OrderFor(d)
 	c.Act(recalled, "fail", JSON{"reason": "recalled"}).OK()
