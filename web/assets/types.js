@@ -4,7 +4,7 @@
 /** @typedef {{lat: number, lon: number}} Point */
 /** @typedef {'foot'|'bicycle'|'moped'|'car'|'van'} Vehicle */
 /** @typedef {'pending'|'offered'|'accepted'|'picked_up'|'delivered'|'failed'|'returned'|'cancelled'} State */
-/** @typedef {{lat?: number, lon?: number, address?: string, located_by?: string, name?: string, phone?: string, notes?: string, after?: Time, before?: Time, extra_time_s?: number}} Place */
+/** @typedef {{lat?: number, lon?: number, address?: string, located_by?: string, name?: string, phone?: string, email?: string, language?: string, notes?: string, after?: Time, before?: Time, extra_time_s?: number}} Place */
 /** @typedef {{starts_at: Time, ends_at: Time}} Break */
 /** @typedef {Place & {order_id: string, kind: 'pickup'|'dropoff'}} Stop */
 /** @typedef {{earliest: Time, expected: Time, latest: Time, source: 'roads'|'straight_line'}} Arrival */

@@ -13,6 +13,7 @@ import { section } from "../office/parts.js";
 import { staffTab } from "../office/staff.js";
 import { page } from "../router.js";
 import { merchantFields, readMerchant } from "./form.js";
+import merchantRates from "./rates.js";
 
 const t = words({
   back: ["All merchants", "Todos los comercios", "Tất cả cửa hàng"],
@@ -39,7 +40,7 @@ export default async function merchantPage({ id, signal }) {
   const element = page(
     merchant.name,
     isStaff && h("div", { class: "row wrap" }, link("orders", "box", t.orders), link("import", "upload", t.import)),
-    h("div", { class: "stack office-pages" }, details, access.length ? access : h("p", { class: "muted" }, t.admins)),
+    h("div", { class: "stack office-pages" }, details, isAdmin && merchantRates(merchant, signal), access.length ? access : h("p", { class: "muted" }, t.admins)),
   );
   element.classList.add("reading");
   if (isStaff) element.prepend(h("a", { class: "button quiet small office-back", href: "/console/merchants" }, icon("back"), t.back));

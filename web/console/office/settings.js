@@ -10,6 +10,7 @@ import { page } from "../router.js";
 import { addressBook } from "./address-book.js";
 import { keysTab } from "./keys.js";
 import { mapTab } from "./map-settings.js";
+import messagesTab from "./messages.js";
 import { section } from "./parts.js";
 import { pricesTab } from "./prices.js";
 import { dispatchTab, privacyTab } from "./rules.js";
@@ -20,6 +21,7 @@ const t = words({
   company: ["Company", "Empresa", "Công ty"],
   dispatch: ["Dispatch", "Asignación", "Điều phối"],
   prices: ["Prices", "Precios", "Giá cước"],
+  messages: ["Messages", "Mensajes", "Tin nhắn"],
   privacy: ["Privacy", "Privacidad", "Quyền riêng tư"],
   map: ["Map", "Mapa", "Bản đồ"],
   addresses: ["Address book", "Direcciones", "Sổ địa chỉ"],
@@ -34,7 +36,7 @@ async function companyTab(signal) {
   return h("div", { class: "office-narrow" }, section({ title: t.company, text: t.about }, form({ verb: common.save, submit }, companyFields(signal))));
 }
 
-const TABS = { company: companyTab, dispatch: dispatchTab, prices: pricesTab, privacy: privacyTab, map: mapTab, addresses: addressBook, staff: staffTab, keys: keysTab };
+const TABS = { company: companyTab, dispatch: dispatchTab, prices: pricesTab, messages: messagesTab, privacy: privacyTab, map: mapTab, addresses: addressBook, staff: staffTab, keys: keysTab };
 
 /** @param {import("../router.js").Visit} visit */
 export default async function settingsPage({ id, signal }) {

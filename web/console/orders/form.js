@@ -4,7 +4,7 @@ import { h } from "../../assets/dom.js";
 import { checkbox, field, form, input, Mistake, select } from "../../assets/form.js";
 import { amountText, fromWallClock, money, orderName, parseAmount, toWallClock } from "../../assets/format.js";
 import { icon } from "../../assets/icons.js";
-import { fill, words } from "../../assets/language.js";
+import { fill, LANGUAGES, words } from "../../assets/language.js";
 import { complain, dialog, toast } from "../../assets/ui.js";
 import { common } from "../../assets/vocabulary.js";
 import { company, isStaff } from "../context.js";
@@ -22,6 +22,7 @@ export const t = words({
   created: ["Order {name} created", "Pedido {name} creado", "Đã tạo đơn {name}"],
   sender: ["Sender", "Remitente", "Người gửi"],
   recipient: ["Recipient", "Destinatario", "Người nhận"],
+  usualLanguage: ["The company's", "El de la empresa", "Theo công ty"],
   ready: ["Ready at", "Listo a las", "Sẵn sàng lúc"],
   after: ["Not before", "No antes de", "Không trước"],
   before: ["No later than", "No después de", "Không muộn hơn"],
@@ -44,7 +45,7 @@ export const t = words({
  * @param {AbortSignal} signal
  */
 function placeFields(kind, place, signal) {
-  const text = (/** @type {"name" | "phone" | "notes"} */ name, /** @type {object} */ props) => input(`${kind}.${name}`, { value: place[name] ?? "", ...props });
+  const text = (/** @type {"name" | "phone" | "email" | "notes"} */ name, /** @type {object} */ props) => input(`${kind}.${name}`, { value: place[name] ?? "", ...props });
   const moment = (/** @type {"after" | "before"} */ name) => input(`${kind}.${name}`, { type: "datetime-local", value: place[name] ? toWallClock(place[name]) : "" });
   return h(
     "fieldset",
@@ -52,6 +53,7 @@ function placeFields(kind, place, signal) {
     h("legend", null, icon(kind === "pickup" ? "shop" : "home"), common[kind]),
     placePicker({ name: kind, label: common.address, kind, place, signal }),
     h("div", { class: "columns" }, field(kind === "pickup" ? t.sender : t.recipient, text("name", { maxlength: 200 })), field(common.phone, text("phone", { type: "tel", maxlength: 40 }))),
+    kind === "dropoff" && h("div", { class: "columns" }, field(common.email, text("email", { inputmode: "email", maxlength: 200 })), field(common.language, select("dropoff.language", { "": t.usualLanguage, ...LANGUAGES }, place.language ?? ""))),
     h(
       "details",
       { open: Boolean(place.after || place.before || place.notes || place.extra_time_s) },
@@ -84,13 +86,13 @@ export function readAmount(values, name) {
  * @returns {Place}
  */
 function readPlace(values, kind) {
-  const text = (/** @type {string} */ name) => values[`${kind}.${name}`].trim() || undefined;
+  const text = (/** @type {string} */ name) => values[`${kind}.${name}`]?.trim() || undefined;
   const moment = (/** @type {string} */ name) => text(name) && fromWallClock(values[`${kind}.${name}`]);
   // The server finds a pin that came from the address again, and then knows that it did.
   const pin = text("origin") === "found" && text("address") ? undefined : readPin(values, kind);
   if (!pin && !text("address")) throw new Mistake(`${kind}.address`, t.nowhere);
   const extra = Math.round(Number(text("extra_time_s")) * 60) || undefined;
-  return { address: text("address"), lat: pin?.lat, lon: pin?.lon, name: text("name"), phone: text("phone"), notes: text("notes"), after: moment("after"), before: moment("before"), extra_time_s: extra };
+  return { address: text("address"), lat: pin?.lat, lon: pin?.lon, name: text("name"), phone: text("phone"), email: text("email"), language: text("language"), notes: text("notes"), after: moment("after"), before: moment("before"), extra_time_s: extra };
 }
 
 /**

@@ -3,7 +3,7 @@ import { all, call, Problem } from "../../../assets/api.js";
 import { h, show } from "../../../assets/dom.js";
 import { distance, exactTime, money, now, orderName, weight } from "../../../assets/format.js";
 import { icon } from "../../../assets/icons.js";
-import { fill, words } from "../../../assets/language.js";
+import { fill, LANGUAGES, wordFor, words } from "../../../assets/language.js";
 import { addMarker, drawLines, drawMap, frame, pointOf } from "../../../assets/map.js";
 import { button, complain, copyable, stateBadge } from "../../../assets/ui.js";
 import { common } from "../../../assets/vocabulary.js";
@@ -15,6 +15,7 @@ import { sizes, t as goods, vehiclesText } from "../goods.js";
 import { printLabels, t as labelWords } from "../labels.js";
 import { followUpBadge, notices, stops } from "../summary.js";
 import { waitNotice } from "../waiting.js";
+import orderMessages from "./messages.js";
 import { parcelList, proofList } from "./parcels.js";
 import { timeline } from "./timeline.js";
 
@@ -36,6 +37,8 @@ const t = words({
   parcels: ["Parcels", "Bultos", "Kiện hàng"],
   due: ["Cash due", "Efectivo a cobrar", "Tiền cần thu"],
   collected: ["Cash collected", "Efectivo cobrado", "Tiền đã thu"],
+  email: ["Recipient's email", "Correo del destinatario", "Email người nhận"],
+  language: ["Recipient's language", "Idioma del destinatario", "Ngôn ngữ người nhận"],
   driven: ["Driven", "Recorrido", "Quãng đường"],
   link: ["Recipient's link", "Enlace del destinatario", "Liên kết cho người nhận"],
 });
@@ -60,6 +63,8 @@ function facts(order, nameOf, metres) {
     [common.merchant, link("merchants", order.merchant_id)],
     [common.driver, link("drivers", order.driver_id)],
     [t.delivered, order.state === "delivered" && order.ended_at && exactTime(order.ended_at)],
+    [t.email, order.dropoff.email],
+    [t.language, order.dropoff.language && wordFor(LANGUAGES, order.dropoff.language)],
     [t.parcels, order.parcels],
     [goods.weight, order.weight_g && weight(order.weight_g)],
     [goods.size, order.size && sizes[order.size]],
@@ -96,7 +101,7 @@ function routeMap(container, signal) {
 
 /** @param {import("../../router.js").Visit} visit */
 export default async function orderPage({ id, signal }) {
-  const parts = { heading: h("div", { class: "print-only" }), actions: h("div", { class: "row wrap no-print" }), notices: h("div", { class: "stack" }), facts: h("div", { class: "stack" }), link: h("div"), parcels: h("div"), proof: h("div"), photos: h("div", { class: "photos" }), events: h("div") };
+  const parts = { heading: h("div", { class: "print-only" }), actions: h("div", { class: "row wrap no-print" }), notices: h("div", { class: "stack" }), facts: h("div", { class: "stack" }), link: h("div"), parcels: h("div"), proof: h("div"), photos: h("div", { class: "photos" }), events: h("div"), messages: h("div", { class: "order-messages no-print" }) };
   const [state, view] = [h("span"), h("div", { class: "route-map no-print" })];
   const element = page(
     "",
@@ -112,6 +117,7 @@ export default async function orderPage({ id, signal }) {
         h("section", { class: "card stack" }, h("h2", null, t.evidence), parts.proof, parts.photos),
         h("section", { class: "card stack" }, h("header", { class: "row" }, h("h2", { class: "grow" }, t.parcels), button(labelWords.print, () => printLabels([id]), { kind: "small no-print", icon: "print" })), parts.parcels),
         h("section", { class: "card stack no-print" }, h("h2", null, t.link), parts.link),
+        parts.messages,
       ),
       h("div", { class: "stack" }, view, h("section", { class: "card stack" }, h("h2", null, t.timeline), parts.events)),
     ),
@@ -136,6 +142,7 @@ export default async function orderPage({ id, signal }) {
   };
   /** @type {ReturnType<typeof routeMap> | undefined} */
   let showRoute;
+  let told = 0;
 
   const refresh = async () => {
     const path = `/orders/${encodeURIComponent(id)}`;
@@ -163,6 +170,8 @@ export default async function orderPage({ id, signal }) {
     draw(parts.proof, [order.version, events.length, order.photos.length], () => proofList(order, events));
     draw(parts.photos, order.photos, () => (order.photos.length ? order.photos.map(picture) : h("p", { class: "muted" }, t.noPhotos)));
     history.extend(events);
+    // Messages follow events, and must not hold up or hide the order.
+    if (told !== (told = events.length)) orderMessages(order, signal).then((messages) => told === events.length && show(parts.messages, messages), complain);
     (showRoute ??= routeMap(view, signal))(order, legs.flatMap((leg) => leg.geometry?.coordinates ?? []));
   };
   await refresh();
