@@ -123,5 +123,8 @@ export const problems = words({
   proof_required: ["The proof that this order requires is missing.", "Falta la prueba de entrega que exige este pedido.", "Còn thiếu bằng chứng mà đơn này yêu cầu."],
   wrong_pin: ["The PIN is wrong.", "El PIN no es correcto.", "Mã PIN không đúng."],
   pin_locked: ["Too many wrong PINs. Call the office.", "Demasiados PIN incorrectos. Llama a la oficina.", "Nhập sai mã PIN quá nhiều lần. Hãy gọi văn phòng."],
+  over_balance: ["That is more than is owed.", "Es más de lo que se debe.", "Số tiền này lớn hơn số còn nợ."],
+  private_address: ["This is not a public address. An admin can allow private ones in the settings.", "No es una dirección pública. Un administrador puede permitir las privadas en los ajustes.", "Đây không phải địa chỉ công khai. Quản trị viên có thể cho phép địa chỉ nội bộ trong phần cài đặt."],
+  too_many_webhooks: ["There are ten webhooks already. Delete one first.", "Ya hay diez webhooks. Elimina uno antes.", "Đã có mười webhook. Hãy xóa bớt một cái."],
   too_many_photos: ["This order has too many photos.", "Este pedido tiene demasiadas fotos.", "Đơn này có quá nhiều ảnh."],
 });

@@ -114,7 +114,7 @@ test("a new merchant signs in, sees only its own orders, and has a failed one re
   await page.keyboard.press("Enter");
   await page.getByRole("link", { name: "F-1" }).waitFor();
   assert.deepEqual(await page.getByRole("table").getByRole("link").allInnerTexts(), ["F-1"]);
-  assert.deepEqual(await page.getByRole("navigation").getByRole("link").allInnerTexts(), ["Orders", "Import", "Shop", "API", "Account"]);
+  assert.deepEqual(await page.getByRole("navigation").getByRole("link").allInnerTexts(), ["Orders", "Import", "Cash", "Reports", "Shop"]);
   await page.getByRole("link", { name: "F-1" }).click();
   await button(page, "Return to sender").click();
   await page.getByRole("dialog").getByRole("button", { name: "Return to sender" }).click();
@@ -123,6 +123,7 @@ test("a new merchant signs in, sees only its own orders, and has a failed one re
   await inspect(page, "merchant-order");
 
   for (const [section, heading] of [["Import", "Recent imports"], ["Account", "Sessions"], ["Shop", "API keys"], ["Orders", "Orders"]]) {
+    if (section === "Account") await button(page, "Menu").click();
     await page.getByRole("navigation").getByRole("link", { name: section }).click();
     await page.getByRole("heading", { name: heading }).waitFor();
   }

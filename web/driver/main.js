@@ -1,3 +1,4 @@
+import { followCash } from "./cash.js";
 import { startWorker } from "./install.js";
 import { openLine } from "./line.js";
 import { readOutbox } from "./outbox.js";
@@ -18,6 +19,7 @@ if (owner?.token && (!code || code === owner.code)) {
   showHome();
   openLine();
   startSync();
+  followCash();
   startTracking();
   startPush();
 } else {

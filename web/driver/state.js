@@ -19,6 +19,8 @@ const kept = () => ({
   news: recall("news") ?? [],
   /** @type {Delivered[]} */
   delivered: recall("delivered") ?? [],
+  /** @type {{amount: number, at: number, counted: string[]} | null} What the office says is held, and the keys of the items in the outbox which that includes. */
+  cash: recall("cash"),
   /** @type {number} How far the server's clock is ahead of the phone's, in milliseconds. */
   skew: recall("skew") ?? 0,
 });

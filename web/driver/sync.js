@@ -1,5 +1,6 @@
 // Empties the outbox. Actions go strictly in order; photos go beside them, so that a slow one holds nothing up.
 import { Problem, isFinal } from "../assets/api.js";
+import { hasCash, readCash } from "./cash.js";
 import { refresh } from "./line.js";
 import { tell } from "./news.js";
 import { markAnswered, remove } from "./outbox.js";
@@ -53,7 +54,7 @@ async function sendActions() {
   // They stay laid over the agenda until it is known to be newer, or a finished stop would flash back.
   const answered = (await queued(false)).filter((item) => item.answered);
   if (!answered.length) return;
-  await refresh();
+  await Promise.all([refresh(), answered.some(hasCash) && readCash(answered)]);
   await remove(answered);
 }
 

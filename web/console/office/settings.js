@@ -7,6 +7,7 @@ import { common, problems } from "../../assets/vocabulary.js";
 import { companyFields, saveCompany } from "../company-form.js";
 import { isAdmin } from "../context.js";
 import { page } from "../router.js";
+import { webhooksTab } from "../webhooks/webhooks.js";
 import { addressBook } from "./address-book.js";
 import { keysTab } from "./keys.js";
 import { mapTab } from "./map-settings.js";
@@ -27,6 +28,7 @@ const t = words({
   addresses: ["Address book", "Direcciones", "Sổ địa chỉ"],
   staff: ["Staff", "Personal", "Nhân viên"],
   keys: ["API keys", "Claves de API", "Khóa API"],
+  webhooks: ["Webhooks", "Webhooks", "Webhook"],
   about: ["Drivers and recipients see the name. The time zone sets the working day.", "Los repartidores y los destinatarios ven el nombre. La zona horaria marca la jornada.", "Tài xế và người nhận sẽ thấy tên này. Múi giờ quyết định ngày làm việc."],
 });
 
@@ -36,7 +38,7 @@ async function companyTab(signal) {
   return h("div", { class: "office-narrow" }, section({ title: t.company, text: t.about }, form({ verb: common.save, submit }, companyFields(signal))));
 }
 
-const TABS = { company: companyTab, dispatch: dispatchTab, prices: pricesTab, messages: messagesTab, privacy: privacyTab, map: mapTab, addresses: addressBook, staff: staffTab, keys: keysTab };
+const TABS = { company: companyTab, dispatch: dispatchTab, prices: pricesTab, messages: messagesTab, privacy: privacyTab, map: mapTab, addresses: addressBook, staff: staffTab, keys: keysTab, webhooks: webhooksTab };
 
 /** @param {import("../router.js").Visit} visit */
 export default async function settingsPage({ id, signal }) {

@@ -6,6 +6,7 @@ import { common } from "../../assets/vocabulary.js";
 import { owner } from "../phone.js";
 import { plan } from "../plan.js";
 import { state, update, watch } from "../state.js";
+import { cashCard } from "./cash.js";
 import { deliveredList } from "./delivered.js";
 import { demandHint } from "./hint.js";
 import { loadReminder } from "./load.js";
@@ -52,7 +53,7 @@ export function showHome() {
     if (announce()) main.scrollTo(0, 0);
     if (!state.agenda) return void drawWork(state.line === "offline" ? idle() : h("p", { class: "loading" }, common.loading));
     drawWork([!onShift && shiftNotice(), task && loadReminder(task), task && breakNotice(), task ? taskList(tasks, task) : onShift && idle()], versions);
-    drawRest([demandHint(onShift && !task), deliveredList(), onShift && !task && reachSuggestions()]);
+    drawRest([demandHint(onShift && !task), cashCard(), deliveredList(), onShift && !task && reachSuggestions()]);
     const actions = !onShift ? startShiftButton() : task ? taskActions(task, tasks) : endShiftButton();
     if (drawBar(actions, `${task?.id} ${task?.order.version}`) && shown !== `${onShift} ${task?.id}`) {
       settle(bar);

@@ -39,6 +39,7 @@ const t = words({
   collected: ["Cash collected", "Efectivo cobrado", "Tiền đã thu"],
   email: ["Recipient's email", "Correo del destinatario", "Email người nhận"],
   language: ["Recipient's language", "Idioma del destinatario", "Ngôn ngữ người nhận"],
+  correctCash: ["Correct the cash", "Corregir el cobro", "Sửa tiền đã thu"],
   driven: ["Driven", "Recorrido", "Quãng đường"],
   link: ["Recipient's link", "Enlace del destinatario", "Liên kết cho người nhận"],
 });
@@ -75,6 +76,20 @@ function facts(order, nameOf, metres) {
     [t.driven, metres > 0 && distance(metres)],
   ];
   return h("dl", { class: "facts" }, rows.filter(([, value]) => value).map(([name, value]) => [h("dt", null, name), h("dd", null, value)]));
+}
+
+/**
+ * The button for staff, once someone has delivered the order or reported its cash.
+ * @param {Order} order
+ * @param {OrderEvent[]} events
+ * @param {(id: string) => string} nameOf
+ * @param {() => unknown} done
+ */
+function cashCorrection(order, events, nameOf, done) {
+  const reporters = events.filter(({ type, data }) => type === "order.reported_late" && data?.cash_collected !== undefined).map((event) => event.driver_id);
+  const drivers = Object.fromEntries([order.state === "delivered" && order.driver_id, ...reporters].flatMap((id) => (id ? [[id, nameOf(id)]] : [])));
+  const correct = async () => (await import("../../cash/moves.js")).correctCash(order, drivers, done);
+  return isStaff && Object.keys(drivers).length > 0 && h("div", { class: "actions no-print" }, button(t.correctCash, correct, { kind: "small", icon: "cash" }));
 }
 
 /**
@@ -164,7 +179,7 @@ export default async function orderPage({ id, signal }) {
     draw(parts.heading, [order.state, minute], () => [h("h2", null, [company.name, order.state === "delivered" ? t.proof : t.record].filter(Boolean).join(" · ")), h("p", { class: "hint" }, `${order.id} · `, fill(t.printed, { time: exactTime(now()), zone: company.timezone }))]);
     draw(parts.actions, [order.version, order.attention], () => [actionsFor(order, order.attention, refresh), button(t.print, () => print(), { icon: "print" })]);
     draw(parts.notices, [order.attention, order.waiting], () => [notices(flagsOf(order)), waitNotice(order.waiting, nameOf(order.waiting?.driver_id ?? ""))]);
-    draw(parts.facts, [order.version, minute, Boolean(order.eta), Math.round(metres / 100)], () => [stops(order, order.eta), facts(order, nameOf, metres)]);
+    draw(parts.facts, [order.version, events.length, minute, Boolean(order.eta), Math.round(metres / 100)], () => [stops(order, order.eta), facts(order, nameOf, metres), cashCorrection(order, events, nameOf, refresh)]);
     draw(parts.link, order.tracking_url, () => copyable(t.link, order.tracking_url ?? ""));
     draw(parts.parcels, order.labels, () => parcelList(order));
     draw(parts.proof, [order.version, events.length, order.photos.length], () => proofList(order, events));

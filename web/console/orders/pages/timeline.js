@@ -34,6 +34,7 @@ const happened = words({
   "order.reported_late": ["Reported too late:", "Comunicado demasiado tarde:", "Báo cáo quá muộn:"],
   "order.handed_in": ["Handed in at the depot", "Dejado en el almacén", "Đã nộp lại kho"],
   "order.followed_up": ["Next step decided", "Siguiente paso decidido", "Đã chọn bước tiếp theo"],
+  "cash.corrected": ["Cash taken by {driver} corrected to {amount}", "Cobro de {driver} corregido a {amount}", "Tiền {driver} thu được sửa thành {amount}"],
   "parcel.scanned": ["Parcel scanned", "Bulto escaneado", "Đã quét kiện"],
   "pin.refused": ["Wrong PIN entered", "PIN incorrecto", "Nhập sai mã PIN"],
   "photo.received": ["Photo received", "Foto recibida", "Đã nhận ảnh"],
@@ -71,7 +72,7 @@ function former([name, value]) {
   if (name === "proof") return proofText(value ?? []);
   if (name === "size") return wordFor(sizes, value ?? "");
   if (name === "vehicles") return (value ?? []).map((/** @type {string} */ vehicle) => wordFor(vehicles, vehicle));
-  return value && typeof value === "object" ? [value.name, placeLine(value), value.phone] : value;
+  return value && typeof value === "object" ? [value.name, placeLine(value), value.phone, value.email] : value;
 }
 
 /**
@@ -95,7 +96,7 @@ function details({ type, data = {}, ...event }, nameOf) {
     data.pin_ok !== undefined && (data.pin_ok ? t.pinRight : t.pinWrong),
     data.missing_proof?.length && fill(t.noProof, { proof: proofText(data.missing_proof) }),
     data.missing_parcels?.length && fill(t.noParcels, { n: data.missing_parcels.length, list: data.missing_parcels.join(", ") }),
-    data.cash_collected > 0 && money(data.cash_collected),
+    type !== "cash.corrected" && data.cash_collected > 0 && money(data.cash_collected),
     isStaff && data.from_driver_id && fill(t.from, { name: nameOf(data.from_driver_id) }),
     data.plan_id && t.round,
     data.repriced && t.repriced,
@@ -115,7 +116,7 @@ function details({ type, data = {}, ...event }, nameOf) {
 export function timeline(nameOf) {
   const entry = (/** @type {OrderEvent} */ event) => {
     const name = event.driver_id && nameOf(event.driver_id);
-    const what = [event.type, event.data?.event].filter(Boolean).map((type) => fill(wordFor(happened, type), { driver: name || t.someone })).join(" ");
+    const what = [event.type, event.data?.event].filter(Boolean).map((type) => fill(wordFor(happened, type), { driver: name || t.someone, amount: money(event.data?.cash_collected ?? 0) })).join(" ");
     return h(
       "li",
       { "data-type": event.type },
