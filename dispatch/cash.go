@@ -12,44 +12,51 @@ import (
 	"reparto/internal/ids"
 )
 
-// collect puts in the ledger that this is all that a driver has taken for an order.
-func (c *change) collect(o *Order, driver ids.Driver, amount Money, at clock.Time, note string) error {
-	return ledger.Collect(c.tx, ledger.Entry{Order: o.ID, Merchant: o.Merchant, Driver: driver, Amount: amount, At: c.now, OccurredAt: at, Actor: c.caller.Owner(), Note: note})
-}
-
-// settleCash records a delivery's cash. If it names none, what its driver has already reported stands.
-func (c *change) settleCash(o *Order, given *Money, note string) error {
-	if given == nil && o.CashDue != 0 {
-		reported, _, err := ledger.Taken(c.tx, o.ID, o.Driver)
-		if err != nil {
-			return err
-		}
-		if reported != 0 {
-			given = &reported
-		}
-	} else if given != nil {
-		if err := c.collect(o, o.Driver, *given, o.EndedAt, note); err != nil {
-			return err
-		}
+// collect changes what a driver is on record as having taken for an order, to what amount makes of the record so far; nil leaves it.
+// A delivered order's cash is then what all of its drivers took.
+func (c *change) collect(o *Order, driver ids.Driver, at clock.Time, note string, amount func(ledger.Takings) *Money) error {
+	taken, err := ledger.Taken(c.tx, o.ID)
+	if err != nil {
+		return err
 	}
-	o.CashCollected = given
-	c.flag(o, CashMismatch, *cmp.Or(given, new(Money)) != o.CashDue)
-	return nil
+	own := amount(taken)
+	if own != nil {
+		err = taken.Collect(c.tx, ledger.Entry{Order: o.ID, Merchant: o.Merchant, Driver: driver, Amount: *own, At: c.now, OccurredAt: at, Actor: c.caller.Owner(), Note: note})
+	}
+	if total := taken.Total(); o.State == Delivered {
+		if own != nil || total != 0 {
+			o.CashCollected = &total
+		}
+		c.flag(o, CashMismatch, total != o.CashDue)
+	}
+	return err
 }
 
-// collectLate records the cash in a report that was refused. It is only ever a driver's first word, so a repeat cannot undo a correction.
+// collectAtTheDoor records a delivery's cash. Staff who name an amount mean all that the recipient paid, to whichever driver.
+func (c *change) collectAtTheDoor(o *Order, given *Money) error {
+	if given == nil && o.CashDue == 0 {
+		return nil
+	}
+	return c.collect(o, o.Driver, o.EndedAt, "", func(taken ledger.Takings) *Money {
+		if given == nil || !c.caller.Staff() {
+			return given
+		}
+		return new(max(0, *given-taken.Total()+taken[o.Driver].Amount))
+	})
+}
+
+// collectLate records the cash in a report that was refused, unless the driver's amount has been settled since. So a repeat cannot undo a correction.
 func (c *change) collectLate(o *Order, e Event) error {
 	amount, _ := e.Data["cash_collected"].(*Money)
 	if amount == nil {
 		return nil
 	}
-	if _, known, err := ledger.Taken(c.tx, o.ID, e.Driver); err != nil || known {
-		return err
-	}
-	if o.State == Delivered && o.Driver == e.Driver {
-		return c.settleCash(o, amount, "")
-	}
-	return c.collect(o, e.Driver, *amount, e.OccurredAt, "")
+	return c.collect(o, e.Driver, e.OccurredAt, "", func(taken ledger.Takings) *Money {
+		if own, known := taken[e.Driver]; known && (own.Amount != 0 || e.OccurredAt <= own.At) {
+			return nil
+		}
+		return amount
+	})
 }
 
 // CashCorrection says how much was really taken at a door.
@@ -74,9 +81,6 @@ func (d *Desk) CorrectCash(ctx context.Context, caller auth.Caller, id ids.Order
 		}
 		c.revise(o)
 		c.log(o, Event{Type: CashCorrected, Driver: driver, Data: Details{"cash_collected": r.Collected, "reason": r.Reason}})
-		if o.State == Delivered && driver == o.Driver {
-			return c.settleCash(o, &r.Collected, r.Reason)
-		}
-		return c.collect(o, driver, r.Collected, 0, r.Reason)
+		return c.collect(o, driver, o.EndedAt, r.Reason, func(ledger.Takings) *Money { return &r.Collected })
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"reparto/dispatch/ledger"
 	"reparto/internal/auth"
 	"reparto/internal/fault"
 	"reparto/internal/ids"
@@ -35,18 +36,17 @@ func (d *Desk) Correct(ctx context.Context, caller auth.Caller, id ids.Order, r 
 		}
 		was := with(with(Details{"state": o.State}, "cash_collected", o.CashCollected), "receiver_name", o.ReceiverName)
 		e := Event{Type: OrderCorrected, Data: Details{"reason": r.Reason, "state": r.State, "was": was}}
-		if o.State == Delivered {
-			if err := c.collect(o, o.Driver, 0, 0, r.Reason); err != nil {
-				return err
-			}
-		}
+		delivered := o.State == Delivered
 		if err := c.takeBack(o, r.State); err != nil {
 			return err
 		}
 		if o.Driver == "" {
 			return c.move(o, r.State, "", e)
 		}
-		return c.give(o, r.State, o.Driver, r.Force, e)
+		if err := c.give(o, r.State, o.Driver, r.Force, e); err != nil || !delivered {
+			return err
+		}
+		return c.collect(o, o.Driver, 0, r.Reason, func(ledger.Takings) *Money { return new(Money) })
 	})
 }
 

@@ -85,6 +85,6 @@ func (d *Desk) Deliver(ctx context.Context, caller auth.Caller, id ids.Order, r 
 			return err
 		}
 		o.ReceiverName, o.Signed = r.ReceiverName, len(r.Signature) > 0
-		return c.settleCash(o, r.CashCollected, "")
+		return c.collectAtTheDoor(o, r.CashCollected)
 	})
 }

@@ -82,6 +82,7 @@ type Day struct {
 	Drivers    []*DriverDay    `json:"drivers" nullable:"false" doc:"Those who worked, hold parcels or owe cash"`
 	Shortfalls []Shortfall     `json:"shortfalls" nullable:"false"`
 	AtBase     []Goods         `json:"at_base" nullable:"false" doc:"Now"`
+	InDoubt    []Goods         `json:"in_doubt" nullable:"false" doc:"Now: partly loaded, or flagged for a late report or a missing parcel"`
 	Balances   ledger.Balances `json:"balances" doc:"Now"`
 	Closed     *Closed         `json:"closed,omitempty"`
 }
@@ -93,7 +94,7 @@ type Closed struct {
 	Note    string       `json:"note,omitempty"`
 	Work    Work         `json:"work" doc:"As it stood"`
 	Carried []*DriverDay `json:"carried" nullable:"false" doc:"The drivers who then still held parcels or owed cash"`
-	Stale   bool         `json:"stale" doc:"Something has been reported or corrected since"`
+	Stale   bool         `json:"stale" doc:"The day's totals have changed since"`
 }
 
 // Day returns a date's, or today's for "today".
@@ -109,17 +110,21 @@ func (o *Office) Day(ctx context.Context, caller auth.Caller, date clock.Date) (
 	if err != nil {
 		return nil, err
 	}
-	t := tally{Day: &Day{Date: date, Drivers: []*DriverDay{}, Shortfalls: []Shortfall{}, AtBase: []Goods{}}, calendar: calendar, drivers: map[ids.Driver]*DriverDay{}}
+	t := tally{Day: &Day{Date: date, Drivers: []*DriverDay{}, Shortfalls: []Shortfall{}, AtBase: []Goods{}, InDoubt: []Goods{}}, calendar: calendar, drivers: map[ids.Driver]*DriverDay{}}
 	for _, shift := range calendar.Shifts {
 		t.of(shift.Driver).Worked += clock.Seconds(shift.Worked(o.Clock()).Seconds())
 	}
 	kept, errKept := o.Desk.InCustody(ctx)
+	doubtful, errDoubtful := o.Desk.InDoubt(ctx)
 	t.Balances, err = o.Ledger.Balances(ctx, caller)
-	if err := cmp.Or(err, errKept, o.Desk.Ended(ctx, calendar.From, calendar.To, t.ended), o.Ledger.Between(ctx, calendar.From, calendar.To, t.moved)); err != nil {
+	if err := cmp.Or(err, errKept, errDoubtful, o.Desk.Ended(ctx, calendar.From, calendar.To, t.ended), o.Ledger.Between(ctx, calendar.From, calendar.To, t.moved)); err != nil {
 		return nil, err
 	}
 	for i := range kept {
 		t.keeps(&kept[i])
+	}
+	for i := range doubtful {
+		t.InDoubt = append(t.InDoubt, goodsOf(&doubtful[i]))
 	}
 	for _, debt := range t.Balances.Drivers {
 		t.of(debt.Driver).Owes, t.of(debt.Driver).OwesSince = debt.Amount, debt.Since
@@ -184,8 +189,12 @@ func (t tally) moved(e *ledger.Entry) error {
 	return nil
 }
 
+func goodsOf(o *dispatch.Order) Goods {
+	return Goods{o.ID, o.Reference, o.Dropoff.Name, o.State, o.Parcels, o.NextAttempt, o.Returning}
+}
+
 func (t tally) keeps(o *dispatch.Order) {
-	goods := Goods{o.ID, o.Reference, o.Dropoff.Name, o.State, o.Parcels, o.NextAttempt, o.Returning}
+	goods := goodsOf(o)
 	switch o.Custody {
 	case dispatch.AtDepot:
 		t.AtBase = append(t.AtBase, goods)

@@ -133,3 +133,22 @@ func TestNightShiftAcrossTheClockChangeFallsOnTheDayItBegan(t *testing.T) {
 	assert.Equal(t, []int{2, 1}, []int{day(c, "2027-03-28").Delivered, day(c, "today").Delivered})
 	c.Get("/v1/days/2027-03-30").Blames("date")
 }
+
+func TestOfficeThatCatchesUpWithALateReportDoesNotCountItsCashTwice(t *testing.T) {
+	t.Parallel()
+	c := company.Start(t)
+	first, second, door := c.Hire(), c.Hire(), c.Now()
+	id := c.OrderFor(first, JSON{"cash_due": 2350})
+	first.Act(id, "pickup", nil).OK()
+	c.Clock.Advance(24 * time.Hour)
+	c.Act(id, "assign", JSON{"driver_id": second.ID}).OK()
+	first.Act(id, "deliver", JSON{"cash_collected": 2350, "occurred_at": door}).Conflict("not_holder")
+	assert.Equal(t, id, day(c, "today").InDoubt[0].Order)
+	c.Act(id, "acknowledge", nil).OK()
+	c.Act(id, "deliver", JSON{"cash_collected": 2350}).OK()
+
+	today := day(c, "today")
+	require.Len(t, today.Balances.Drivers, 1)
+	assert.Equal(t, []any{first.ID, dispatch.Money(2350), 0, 0}, []any{today.Balances.Drivers[0].Driver, today.Balances.Merchants[0].Amount, len(today.Shortfalls), len(today.InDoubt)})
+	assert.EqualValues(t, 2350, day(c, "2027-03-15").Collected)
+}

@@ -88,31 +88,46 @@ func (e *Entry) add(tx *db.Tx) error {
 	return tx.Exec(`INSERT INTO ledger (`+entryColumns+`) VALUES (`+db.Marks(11)+`)`, e.fields()...)
 }
 
-// Taken returns what a driver is on record as having collected for an order, and whether anything ever was.
-func Taken(tx *db.Tx, order ids.Order, driver ids.Driver) (amount Money, known bool, err error) {
-	_, amount, known, err = taken(tx, order, driver)
-	return amount, known, err
+// Taking is what one driver is on record as having collected for an order.
+type Taking struct {
+	Amount         Money
+	At, OccurredAt clock.Time // of the latest entry
 }
 
-func taken(tx *db.Tx, order ids.Order, driver ids.Driver) (latest clock.Time, amount Money, known bool, err error) {
-	var at clock.Time
-	var part Money
-	err = tx.Each([]any{&at, &part}, func() error {
-		latest, amount, known = at, amount+part, true
+// Takings are an order's, by driver. There is more than one if it changed hands while a phone had no signal.
+type Takings map[ids.Driver]Taking
+
+// Taken reads an order's.
+func Taken(tx *db.Tx, order ids.Order) (Takings, error) {
+	var driver ids.Driver
+	var t Taking
+	all := Takings{}
+	return all, tx.Each([]any{&driver, &t.Amount, &t.At, &t.OccurredAt}, func() error {
+		t.Amount += all[driver].Amount
+		all[driver] = t
 		return nil
-	}, `SELECT occurred_at, amount FROM ledger WHERE order_id <> '' AND order_id = $1 AND driver_id = $2 ORDER BY id`, order, driver)
-	return latest, amount, known, err
+	}, `SELECT driver_id, amount, at, occurred_at FROM ledger WHERE order_id <> '' AND order_id = $1 ORDER BY id`, order)
 }
 
-// Collect makes e.Amount the whole of what a driver has collected for an order, by adding the difference. The caller has the order locked.
-func Collect(tx *db.Tx, e Entry) error {
-	when, before, _, err := taken(tx, e.Order, e.Driver)
-	if err != nil || e.Amount == before {
-		return err
+// Total is what the recipient has paid.
+func (all Takings) Total() (total Money) {
+	for _, t := range all {
+		total += t.Amount
 	}
-	if before != 0 {
-		e.OccurredAt = when
+	return total
+}
+
+// Collect makes e.Amount the whole of what a driver has collected, by adding the difference. The caller has had the order locked since reading all.
+func (all Takings) Collect(tx *db.Tx, e Entry) error {
+	before := all[e.Driver]
+	if e.Amount == before.Amount {
+		return nil
 	}
-	e.Kind, e.Amount, e.OccurredAt = Collected, e.Amount-before, cmp.Or(e.OccurredAt, e.At)
+	if before.Amount != 0 {
+		e.OccurredAt = before.OccurredAt
+	}
+	e.OccurredAt = cmp.Or(e.OccurredAt, before.OccurredAt, e.At)
+	all[e.Driver] = Taking{e.Amount, e.At, e.OccurredAt}
+	e.Kind, e.Amount = Collected, e.Amount-before.Amount
 	return e.add(tx)
 }

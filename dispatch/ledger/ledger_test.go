@@ -13,6 +13,7 @@ import (
 	"reparto/dispatch"
 	"reparto/dispatch/ledger"
 	"reparto/internal/auth"
+	"reparto/internal/clock"
 	"reparto/internal/ids"
 	"reparto/internal/testkit/company"
 )
@@ -34,7 +35,7 @@ func TestLedgerAlwaysBalances(t *testing.T) {
 			order  ids.Order
 			driver ids.Driver
 		}
-		taken, spoke, carried, merchants := map[taking]ledger.Money{}, map[taking]bool{}, map[taking]bool{}, map[ids.Order]ids.Merchant{}
+		taken, spoke, carried, merchants := map[taking]ledger.Money{}, map[taking]clock.Time{}, map[taking]bool{}, map[ids.Order]ids.Merchant{}
 		var orders []ids.Order
 		var movements, history []ledger.Entry
 		lateTakings := 0
@@ -54,20 +55,21 @@ func TestLedgerAlwaysBalances(t *testing.T) {
 					d.Act(o.ID, "pickup", nil)
 				}
 			case 3, 4, 5: // a phone syncs, twice, whether or not the order is still its driver's
-				report := JSON{"cash_collected": amount, "occurred_at": c.Now().Add(-time.Duration(random.IntN(90)) * time.Minute)}
-				if answer := d.Act(o.ID, "deliver", report); answer.Refusal() == nil || carried[own] && !spoke[own] {
-					taken[own], spoke[own] = amount, true
+				at := c.Now().Add(-time.Duration(random.IntN(9)) * time.Minute)
+				report := JSON{"cash_collected": amount, "occurred_at": at}
+				if answer := d.Act(o.ID, "deliver", report); answer.Refusal() == nil || carried[own] && (spoke[own] == 0 || taken[own] == 0 && at > spoke[own]) {
+					taken[own], spoke[own] = amount, c.Now()
 					lateTakings += min(1, answer.Status/400)
 				}
 				d.Act(o.ID, "deliver", report)
 			case 6:
 				if o.State == dispatch.Delivered {
 					c.Act(o.ID, "correct", JSON{"state": "picked_up", "reason": "mis-tap"}).OK()
-					taken[taking{o.ID, o.Driver}] = 0
+					taken[taking{o.ID, o.Driver}], spoke[taking{o.ID, o.Driver}] = 0, c.Now()
 				}
 			case 7:
 				if c.Act(o.ID, "cash", JSON{"driver_id": d.ID, "cash_collected": amount, "reason": "counted"}).Refusal() == nil {
-					taken[own], spoke[own] = amount, true
+					taken[own], spoke[own] = amount, c.Now()
 				}
 			case 8:
 				m := []JSON{{"kind": "handed_in", "driver_id": d.ID}, {"kind": "written_off", "driver_id": d.ID}, {"kind": "paid_out", "merchant_id": o.Merchant}}[random.IntN(3)]
@@ -114,7 +116,7 @@ func TestLedgerAlwaysBalances(t *testing.T) {
 				require.Zero(t, difference, "seed %d, step %d, %s", seed, step, account)
 			}
 			if now := c.Order(o.ID); now.State == dispatch.Delivered {
-				require.Equal(t, taken[taking{o.ID, now.Driver}], *now.CashCollected)
+				require.Equal(t, taken[taking{o.ID, drivers[0].ID}]+taken[taking{o.ID, drivers[1].ID}]+taken[taking{o.ID, drivers[2].ID}], *now.CashCollected)
 			}
 			if step%50 == 49 {
 				entries := company.List[ledger.Entry](c.Caller, "/v1/cash/entries")

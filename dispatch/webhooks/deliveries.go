@@ -133,7 +133,8 @@ func (h *Hooks) Replay(ctx context.Context, caller auth.Caller, id ID, r Replay)
 	}
 	now := h.clock()
 	for after, more := "", true; more && err == nil; {
-		err = h.db.Chore(ctx, func(tx *db.Tx) error {
+		h.replaying.Lock()
+		err = h.db.Write(ctx, func(tx *db.Tx) error {
 			due, err := db.Values[string](tx, `UPDATE deliveries SET state = 'pending', due_at = $5, expires_at = $6 WHERE id IN (
 				SELECT id FROM deliveries WHERE webhook_id = $1 AND id > $2 AND $3 IN ('', event_id) AND created_at >= $4 AND ($7 OR state <> 'delivered') ORDER BY id LIMIT 500
 			) RETURNING id`, id, after, r.Event, r.Since, now, now.Add(triedFor), r != Replay{})
@@ -143,6 +144,7 @@ func (h *Hooks) Replay(ctx context.Context, caller auth.Caller, id ID, r Replay)
 			done.Count, more = done.Count+int64(len(due)), len(due) > 0
 			return err
 		})
+		h.replaying.Unlock()
 	}
 	if err == nil && done.Count == 0 && r.Event != "" {
 		err = fault.Invalid("event_id", "the log has no such event; it goes back %d days", keptFor/(24*time.Hour))

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"reparto/internal/clock"
 	"reparto/internal/db"
 	"reparto/internal/ids"
 	"reparto/internal/outbound"
@@ -103,11 +104,19 @@ func (s *sender) run(ctx context.Context) {
 }
 
 func (s *sender) read(ctx context.Context) error {
+	order, count := `due_at, id`, readAhead
+	if s.failures >= downAfter {
+		// The endpoint may only be refusing certain events, so it is tried with the one that came due last.
+		for _, d := range s.waiting {
+			delete(s.inHand, d.id)
+		}
+		s.waiting, order, count = nil, `due_at DESC, id DESC`, 1
+	}
 	if len(s.waiting) > readAhead/2 || time.Now().Before(s.resume) {
 		return nil
 	}
 	due, err := db.All(s.db.Reader(ctx), (*Delivery).fields, `SELECT `+deliveryColumns+` FROM deliveries
-		WHERE webhook_id = $1 AND state = 'pending' AND due_at <= $2 ORDER BY due_at, id LIMIT $3`, s.ID, s.clock(), readAhead+len(s.inHand))
+		WHERE webhook_id = $1 AND state = 'pending' AND due_at <= $2 ORDER BY `+order+` LIMIT $3`, s.ID, s.clock(), count+len(s.inHand))
 	for i := range due {
 		if d := &due[i]; !s.inHand[d.id] {
 			s.inHand[d.id], s.waiting = true, append(s.waiting, d)
@@ -196,17 +205,20 @@ func (s *sender) store(ctx context.Context) error {
 		state, outcome string
 		attempts       int
 	}
+	var expiry clock.Time // a delivery with a later one has been replayed meanwhile
 	alike := map[result][]string{}
 	latest := map[result]*Delivery{}
 	for _, d := range s.answered {
 		r := result{d.State, d.Outcome, d.Attempts}
-		alike[r], latest[r] = append(alike[r], d.id), d
+		alike[r], latest[r], expiry = append(alike[r], d.id), d, max(expiry, d.expiresAt)
 	}
+	s.replaying.RLock()
+	defer s.replaying.RUnlock()
 	err := s.db.Write(ctx, func(tx *db.Tx) error {
 		for r, group := range alike {
-			args := db.Args{r.state, r.outcome, r.attempts, latest[r].TriedAt, latest[r].DueAt}
+			args := db.Args{r.state, r.outcome, r.attempts, latest[r].TriedAt, latest[r].DueAt, expiry}
 			where := db.In(tx, "id", &args, group)
-			if err := tx.Exec(`UPDATE deliveries SET state = $1, outcome = $2, attempts = $3, tried_at = $4, due_at = $5 WHERE `+where, args...); err != nil {
+			if err := tx.Exec(`UPDATE deliveries SET state = $1, outcome = $2, attempts = $3, tried_at = $4, due_at = $5 WHERE expires_at <= $6 AND `+where, args...); err != nil {
 				return err
 			}
 		}

@@ -64,6 +64,7 @@ type Hooks struct {
 	log             *slog.Logger
 	public, private *http.Client
 
+	replaying sync.RWMutex // so that a replay and a sender never hold the same rows in opposite orders
 	reloading sync.Mutex
 	endpoints atomic.Pointer[[]*endpoint]
 	changed   loop.Bell

@@ -2,6 +2,8 @@ package webhooks_test
 
 import (
 	"net/http"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -9,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"reparto/dispatch/intake"
 	"reparto/dispatch/webhooks"
 	"reparto/internal/auth"
 	"reparto/internal/testkit"
@@ -118,4 +121,20 @@ func TestPrivateAddressIsRefusedUnlessAllowed(t *testing.T) {
 	c.Post("/v1/webhooks", JSON{"url": "file:///orders"}).Blames("url")
 	c.ManualOrder()
 	assert.Equal(t, "private address", latest(t, c, r, "pending", 1).Outcome)
+}
+
+func TestEventsThatAreRefusedDoNotHoldUpOneThatIsWanted(t *testing.T) {
+	c := start(t)
+	r := listen(t, c.Caller, func(request *http.Request) int {
+		if strings.HasSuffix(request.Header.Get("Webhook-Id"), "_2") {
+			return http.StatusOK
+		}
+		return http.StatusNotFound
+	})
+	batch := company.Read[intake.Result](c.Post("/v1/orders/batch", JSON{"items": slices.Repeat([]JSON{company.OrderBody()}, 400)}))
+	testkit.Eventually(t, "the endpoint is taken to be down", func() bool {
+		return len(slices.DeleteFunc(company.List[webhooks.Delivery](c.Caller, "/v1/webhooks/"+string(r.Hook.ID)+"/deliveries?limit=1000"), func(d webhooks.Delivery) bool { return d.Attempts == 0 })) >= 20
+	})
+	c.Act(batch.Orders[399].ID, "cancel", nil).OK()
+	await(t, r, 1)
 }

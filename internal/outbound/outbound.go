@@ -12,20 +12,23 @@ import (
 	"time"
 )
 
+// patience is set on the dialling too, which outlives a request that has given up.
+const patience = 10 * time.Second
+
 // ErrRefused is for an address that a client may not reach.
 var ErrRefused = errors.New("this is not a public address")
 
 // Client checks the address as it dials, after any name is resolved, and follows no redirect.
 func Client(allowed func(netip.Addr) bool) *http.Client {
-	dialer := &net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
+	dialer := &net.Dialer{Timeout: patience, Control: func(_, address string, _ syscall.RawConn) error {
 		if to, err := netip.ParseAddrPort(address); err != nil || !allowed(to.Addr()) {
 			return ErrRefused
 		}
 		return nil
 	}}
 	return &http.Client{
-		Timeout:       10 * time.Second,
-		Transport:     &http.Transport{DialContext: dialer.DialContext, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute, MaxIdleConnsPerHost: 32},
+		Timeout:       patience,
+		Transport:     &http.Transport{DialContext: dialer.DialContext, TLSHandshakeTimeout: patience, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute, MaxIdleConnsPerHost: 32},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 }
