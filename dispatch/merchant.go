@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"reparto/dispatch/prices"
 	"reparto/internal/auth"
 	"reparto/internal/db"
 	"reparto/internal/fault"
@@ -19,12 +20,14 @@ type Merchant struct {
 	Name   string       `json:"name"`
 	Pickup *place.Place `json:"pickup,omitempty" doc:"Where its imported orders are collected, unless they say"`
 	Proof  []Proof      `json:"proof" nullable:"false" enum:"photo,signature,name,pin,scan" doc:"What the delivery of a new order must come with"`
+
+	rates *prices.Card // its own, if it has one
 }
 
-const selectMerchants = `SELECT id, name, coalesce(pickup, 'null'), coalesce(proof, '[]') FROM merchants LEFT JOIN merchant_terms ON merchant_id = id`
+const selectMerchants = `SELECT id, name, coalesce(pickup, 'null'), coalesce(proof, '[]'), coalesce(rates, 'null') FROM merchants LEFT JOIN merchant_terms ON merchant_id = id`
 
 func (m *Merchant) fields() []any {
-	return []any{&m.ID, &m.Name, db.JSON(&m.Pickup), db.JSON(&m.Proof)}
+	return []any{&m.ID, &m.Name, db.JSON(&m.Pickup), db.JSON(&m.Proof), db.JSON(&m.rates)}
 }
 
 func readMerchant(tx *db.Tx, id ids.Merchant) (Merchant, error) {
@@ -38,7 +41,49 @@ func (d *Desk) Merchant(ctx context.Context, caller auth.Caller, id ids.Merchant
 	if err != nil {
 		return Merchant{}, err
 	}
-	return readMerchant(d.db.Reader(ctx), id)
+	return d.recall(ctx, id)
+}
+
+// recall reads a merchant and notes its card. Whatever prices an order does so first, in any process, so no card is stale.
+func (d *Desk) recall(ctx context.Context, id ids.Merchant) (Merchant, error) {
+	m, err := readMerchant(d.db.Reader(ctx), id)
+	if err == nil {
+		d.load.Cards.Note(id, m.rates)
+	}
+	return m, err
+}
+
+// Rates are what a merchant pays.
+type Rates struct {
+	Own  bool        `json:"own" doc:"Otherwise the card is the company's"`
+	Card prices.Card `json:"card"`
+}
+
+// set tells a merchant's own card that charges nothing, which somebody chose, from the company's before anyone has filled it in.
+func (r Rates) set() bool { return r.Own || !r.Card.Blank() }
+
+func (d *Desk) ratesOf(own *prices.Card) Rates {
+	if own != nil {
+		return Rates{true, *own}
+	}
+	return Rates{false, prices.CompanyCard(d.settings.Get())}
+}
+
+// Rates returns a merchant's to staff, or to itself.
+func (d *Desk) Rates(ctx context.Context, caller auth.Caller, id ids.Merchant) (Rates, error) {
+	m, err := d.Merchant(ctx, caller, id)
+	return d.ratesOf(m.rates), err
+}
+
+// SetRates gives a merchant a card of its own, or with none the company's again. Existing orders and quotes keep their prices.
+func (d *Desk) SetRates(ctx context.Context, id ids.Merchant, own *prices.Card) (Rates, error) {
+	return d.ratesOf(own), d.db.Write(ctx, func(tx *db.Tx) error {
+		if err := auth.MerchantExists(tx, id); err != nil {
+			return err
+		}
+		return tx.Exec(`INSERT INTO merchant_terms (merchant_id, pickup, proof, rates) VALUES ($1, 'null', '[]', $2)
+			ON CONFLICT (merchant_id) DO UPDATE SET rates = $2`, id, db.JSON(&own))
+	})
 }
 
 // Sender returns whose order a caller is sending: a merchant's own, or for staff the one that they name, if any.

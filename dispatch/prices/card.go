@@ -27,9 +27,14 @@ func (s Size) Exceeds(t Size) bool {
 
 // Card is one set of rates.
 type Card struct {
-	Base, PerKm, PerParcel, Minimum Money
-	Small, Medium, Large            Money
-	IncludedMetres                  int
+	Base           Money `json:"base" required:"false" minimum:"0" maximum:"1000000000" doc:"Charged for every order"`
+	IncludedMetres int   `json:"included_m" required:"false" minimum:"0" maximum:"1000000" doc:"The distance that the base price covers"`
+	PerKm          Money `json:"per_km" required:"false" minimum:"0" maximum:"1000000000" doc:"Beyond that, by the metre"`
+	PerParcel      Money `json:"per_parcel" required:"false" minimum:"0" maximum:"1000000000" doc:"For each parcel after the first"`
+	Small          Money `json:"small" required:"false" minimum:"0" maximum:"1000000000" doc:"Also for an order with no size"`
+	Medium         Money `json:"medium" required:"false" minimum:"0" maximum:"1000000000"`
+	Large          Money `json:"large" required:"false" minimum:"0" maximum:"1000000000"`
+	Minimum        Money `json:"minimum" required:"false" minimum:"0" maximum:"1000000000" doc:"No order costs less"`
 }
 
 // CompanyCard is the card in the settings.

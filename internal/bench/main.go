@@ -57,6 +57,7 @@ func benchmarks() []benchmark {
 		{"imports", "spreadsheets and labels, and accepts meanwhile", true, imports},
 		{"plans", "a morning's rounds through the API", true, plans},
 		{"hooks", "webhooks to a healthy receiver beside a dead one", true, hooks},
+		{"statement", "a month's statements, reports and exports", true, statement},
 		{"soak", "the full load for a long time, then a crash", false, soak},
 	}
 }
@@ -130,7 +131,7 @@ func printUsage() {
 		if b.usual {
 			mark = "*"
 		}
-		fmt.Fprintf(os.Stderr, "  %s %-8s %s\n", mark, b.name, b.about)
+		fmt.Fprintf(os.Stderr, "  %s %-9s %s\n", mark, b.name, b.about)
 	}
 }
 

@@ -3,14 +3,11 @@ package api
 import (
 	"bufio"
 	"encoding/csv"
-	"regexp"
 	"strconv"
 
 	"reparto/dispatch/fleet"
+	"reparto/dispatch/reports/table"
 )
-
-// formulaStart finds where a spreadsheet could start a formula. In much of Europe, one splits cells at a semicolon too.
-var formulaStart = regexp.MustCompile(`(^|[;\t\r\n])([\s"]*[=+\-@])`)
 
 // writeCSV gives a row for each fix. Lines are numbered from 1 across the legs.
 func writeCSV(w *bufio.Writer, r fleet.Route) error {
@@ -20,7 +17,7 @@ func writeCSV(w *bufio.Writer, r fleet.Route) error {
 	}
 	lines := 0
 	for _, leg := range r.Legs {
-		name := formulaStart.ReplaceAllString(leg.Name, "$1'$2")
+		name := table.Defuse(leg.Name)
 		for _, line := range leg.Lines {
 			lines++
 			for _, fix := range line {
