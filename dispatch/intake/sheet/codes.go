@@ -36,5 +36,7 @@ const (
 	CodeDateOrder       = "date_order"    // a date makes sense only with day and month the other way round
 	CodeUnusedAmount    = "unused_amount" // a total that is not taken as cash due
 	CodePickupIgnored   = "pickup_ignored"
+	CodeBadEmail        = "bad_email"
+	CodeUnknownLanguage = "unknown_language"
 	CodeHiddenRow       = "hidden_row"
 )

@@ -15,6 +15,8 @@ var (
 	nameFields    = []Field{Name, FirstName, LastName, Company}
 	shopFields    = []Field{Status, CancelledAt, PaymentMethod, Total, Balance, Refunded, Currency, TaskType}
 	numberFields  = []Field{Lat, Lon, PickupLat, PickupLon, Postcode, PickupPostcode, CashDue, Total, Balance, Refunded, Parcels, WeightKg, WeightG}
+	// These only serve a recipient's updates, so no fault of theirs costs a row.
+	updateFields = []Field{Email, Language}
 	// Every column of these is kept. Of any other field, a row has one value.
 	joinedFields = []Field{Notes, PickupNotes, Address2, Floor, Status, PaymentMethod}
 )
@@ -170,6 +172,8 @@ func (l *layout) settle(warn func(column, code, format string, args ...any)) {
 		case manual[c.field] && c.rank < rankManual && !c.billing:
 			c.field = ""
 		case c.spare || c.index == winner.index:
+		case c.field.in(updateFields):
+			c.spare = true
 		case c.field == Phone:
 			warn(c.header, CodeDuplicateColumn, "%q and %q are both phones; where a row has two, the second goes in its notes", winner.header, c.header)
 			c.spare = c.rank < winner.rank

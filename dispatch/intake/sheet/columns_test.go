@@ -18,7 +18,8 @@ func TestHeadersAreRecognised(t *testing.T) {
 		"Address_Line2": sheet.Address2, "City/Town": sheet.City, "Código postal": sheet.Postcode, "Reembolso (€)": sheet.CashDue,
 		"Fecha de entrega (dd/mm/aaaa)": sheet.Date, "completeBefore": sheet.Before, "Núm. bultos": sheet.Parcels, "Peso (g)": sheet.WeightG,
 		"Tên người nhận": sheet.Name, "Ghi chú": sheet.Notes, "Dirección de recogida": sheet.PickupAddress, "dropoff.address.telephone": sheet.Phone,
-		"Weight (lb)": "", "Email address": "", "Customer ID": "", "Order Date": "", "Fecha del pedido": "", "Quantity": "", "Longitud": "", "Importe": "",
+		"Weight (lb)": "", "Email address": sheet.Email, "Sender email": "", "Correo electrónico (facturación)": sheet.Email, "Idioma": sheet.Language,
+		"Accepts Email Marketing": "", "Customer ID": "", "Order Date": "", "Fecha del pedido": "", "Quantity": "", "Longitud": "", "Importe": "",
 	} {
 		assert.Equal(t, sheet.Column{Header: header, Field: want, Sample: "x"}, read(t, header+";Địa chỉ\nx;y", o).Columns[0])
 	}

@@ -13,6 +13,8 @@ const (
 	LastName  Field = "last_name"
 	Company   Field = "company"
 	Phone     Field = "phone"
+	Email     Field = "email"
+	Language  Field = "language"
 	Address   Field = "address"
 	Number    Field = "street_number"
 	Floor     Field = "floor"
@@ -58,7 +60,7 @@ const (
 // Fields lists those that a person may map a column to.
 func Fields() []Field {
 	return []Field{
-		Reference, Name, FirstName, LastName, Company, Phone, Address, Number, Floor, Address2, Postcode, City, Lat, Lon, LatLon,
+		Reference, Name, FirstName, LastName, Company, Phone, Email, Language, Address, Number, Floor, Address2, Postcode, City, Lat, Lon, LatLon,
 		CashDue, Date, After, Before, Slot, Parcels, WeightKg, WeightG, Notes,
 		PickupName, PickupPhone, PickupAddress, PickupPostcode, PickupCity, PickupLat, PickupLon, PickupSlot, PickupNotes, Ignore,
 	}

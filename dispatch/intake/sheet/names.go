@@ -68,6 +68,8 @@ var names = index(map[Field]string{
 	Company:   "company companyname business businessname empresa nombreempresa razonsocial congty",
 	Phone: "phone telephone tel mobile mobilephone cell cellphone telefono telf tlf tfno tlfno tfn movil telefonomovil telmovil celular whatsapp " +
 		"telefonofijo fijo phone1 phone2 telefono1 telefono2 dienthoai sodienthoai sdt",
+	Email:    "email mail correo correoe correoelectronico direccioncorreo direccioncorreoelectronico direccionemail diachiemail thudientu",
+	Language: "language lang locale languagecode wpmllanguage idioma lengua ngonngu",
 	Address: "address address1 addressline1 address12 addr street street1 streetaddress fulladdress direccion direccion1 direccioncompleta direccionlinea1 " +
 		"direccion1y2 direccion12 dir domicilio calle calleynumero diachi ?destination ?destino ?dropoff",
 	Number:   "streetnumber housenumber numerocalle portal sonha",
@@ -129,6 +131,9 @@ var qualifiers = []struct {
 		return meaning{field: pickupFields[m.field], rank: m.rank}
 	}},
 	{strings.Fields("billing billto facturacion"), func(m meaning) meaning {
+		if m.field == Email { // most shops keep no other
+			return meaning{field: Email, rank: rankLoose}
+		}
 		if !m.field.in(addressFields) && !m.field.in(nameFields) && m.field != Phone {
 			return meaning{}
 		}

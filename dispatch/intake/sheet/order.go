@@ -38,6 +38,7 @@ func (r *reader) order(rec *record) Row {
 	if row.Dropoff, located = r.place(rec, dropoff); !located {
 		r.fail(r.headerOf(Address, LatLon, Lat), CodeNoAddress, "the row has no address; give one, or coordinates")
 	}
+	row.Dropoff.Email, row.Dropoff.Language = r.email(rec), r.language(rec.first(Language))
 	row.Day = r.window(rec, &row.Dropoff)
 	if row.Pickup, located = r.place(rec, pickup); located {
 		r.pickupWindow(rec.first(PickupSlot), row.Day, &row.Pickup)
@@ -53,6 +54,7 @@ func (r *reader) order(rec *record) Row {
 func (r *reader) checkCells(rec *record) {
 	for _, v := range rec.values {
 		switch first := rec.first(v.field); {
+		case v.field.in(updateFields):
 		case v.Kind == grid.Broken:
 			r.fail(v.header, CodeBadCell, "the cell shows an error, or a formula with no result (%v); correct it and save the file again", v)
 		case first.Text != v.Text && !v.spare && v.field != Phone && !v.field.in(joinedFields) && fold(first.Text) != fold(v.Text):

@@ -87,7 +87,7 @@ function notes(outcome) {
 /** @param {Order[]} orders */
 function firstOrders(orders) {
   const row = (/** @type {Order} */ { reference, dropoff, attention, parcels, cash_due: cash }) => [
-    twoLines(h("strong", null, dropoff.name || reference), [dropoff.name && reference, dropoff.phone].filter(Boolean).join(" · ")),
+    twoLines(h("strong", null, dropoff.name || reference), [dropoff.name && reference, dropoff.phone, dropoff.email].filter(Boolean).join(" · ")),
     twoLines([placeLine(dropoff), ...attention.map(concernBadge)], dropoff.notes),
     [dropoff.after, dropoff.before].flatMap((at) => (at ? when(at) : [])).join(" – "),
     parcels,
