@@ -48,7 +48,8 @@ func (d *Desk) Outcomes(ctx context.Context, e Ending, fn func(*Outcome) error) 
 	if e.Deadlines {
 		columns, fields = columns+`, dropoff`, append(fields, db.JSON(&dropoff))
 	}
-	where, args := `ended_at > 0 AND (ended_at, id) > ($1, $2) AND ended_at <= $3`, db.Args{e.From, e.After, e.To, atOnce}
+	// SQLite starts its search at the first lower bound that it is given, so the one that only admits the partial index comes last.
+	where, args := `(ended_at, id) > ($1, $2) AND ended_at <= $3 AND ended_at > 0`, db.Args{e.From, e.After, e.To, atOnce}
 	if e.Merchant != nil {
 		// The index by merchant is of no use to an expression. With it, each batch would sort all the merchant's orders.
 		where += ` AND coalesce(merchant_id, '') = ` + args.Add(*e.Merchant)

@@ -84,7 +84,7 @@ func (d *Desk) PriceLocated(ctx context.Context) error {
 	const atOnce = 50
 	for {
 		orders, err := db.All(d.db.Reader(ctx), (*Order).fields, `SELECT `+orderColumns+` FROM orders
-			WHERE id IN (SELECT order_id FROM unpriced_orders JOIN orders ON id = order_id WHERE ended_at > 0 OR NOT (`+unpinned+`) LIMIT $1)`, atOnce)
+			WHERE id IN (SELECT order_id FROM unpriced_orders WHERE (SELECT ended_at > 0 OR NOT (`+unpinned+`) FROM orders WHERE id = order_id) LIMIT $1)`, atOnce)
 		if len(orders) > 0 && err == nil {
 			err = d.price(ctx, orders)
 		}

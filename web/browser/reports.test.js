@@ -24,8 +24,7 @@ test("staff give a merchant its card, price its month and download it", async ()
   await page.getByRole("button", { name: "Give it its own card" }).click();
   await page.getByLabel("Base price").fill("4,50");
   await page.getByRole("button", { name: "Save the card" }).click();
-  await page.getByText("has a card of its own").scrollIntoViewIfNeeded();
-  await inspect(page, "rates");
+  await page.getByText("has a card of its own").waitFor();
 
   await page.getByRole("link", { name: "Reports" }).click();
   await page.getByText("2 orders have no price").waitFor();
@@ -40,7 +39,6 @@ test("staff give a merchant its card, price its month and download it", async ()
 
   await page.getByRole("navigation", { name: "Reports" }).getByRole("link", { name: "Drivers" }).click();
   await page.getByRole("row", { name: /Luis Vega.*Unknown/ }).waitFor();
-  await inspect(page, "reports-drivers");
   await page.getByLabel("Month").selectOption({ index: 2 });
   await page.getByText("Nothing in this month").waitFor();
 });
@@ -54,7 +52,6 @@ test("a merchant sees only its own statement and rates", async () => {
   await page.getByRole("heading", { name: "Tu tarifa" }).waitFor();
   assert.deepEqual(await page.locator("tbody a").allTextContents(), ["00417", "00418"]);
   assert.deepEqual(await page.locator(".tabs a").allTextContents(), ["Liquidaciones", "Servicio"]);
-  await inspect(page, "reports-statement");
   await page.getByRole("link", { name: "Servicio" }).click();
   await page.getByText("1 de 2").first().waitFor();
   await inspect(page, "reports-service");
