@@ -81,3 +81,17 @@ export async function all(path, options) {
  * @param {Problem} problem
  */
 export const isFinal = ({ status, code }) => status >= 400 && status < 500 && status !== 429 && !["in_progress", "unavailable", "unauthenticated"].includes(code);
+
+/**
+ * Returns what sends one form's request under an idempotency key, so that a lost answer cannot make it count twice.
+ * A key keeps its refusal, so the mended request gets a new one.
+ * @returns {(send: (once: string) => Promise<any>) => Promise<any>}
+ */
+export function onlyOnce() {
+  let key = randomKey();
+  return (send) =>
+    send(key).catch((error) => {
+      if (error instanceof Problem && isFinal(error) && error.code !== "idempotency_key_reused") key = randomKey();
+      throw error;
+    });
+}

@@ -123,6 +123,7 @@ export const problems = words({
   proof_required: ["The proof that this order requires is missing.", "Falta la prueba de entrega que exige este pedido.", "Còn thiếu bằng chứng mà đơn này yêu cầu."],
   wrong_pin: ["The PIN is wrong.", "El PIN no es correcto.", "Mã PIN không đúng."],
   pin_locked: ["Too many wrong PINs. Call the office.", "Demasiados PIN incorrectos. Llama a la oficina.", "Nhập sai mã PIN quá nhiều lần. Hãy gọi văn phòng."],
+  idempotency_key_reused: ["Your first try did reach the server. Reload the page to see what was recorded.", "El primer intento sí llegó al servidor. Recarga la página para ver qué se registró.", "Lần gửi đầu đã đến máy chủ. Hãy tải lại trang để xem nội dung đã ghi."],
   over_balance: ["That is more than is owed.", "Es más de lo que se debe.", "Số tiền này lớn hơn số còn nợ."],
   private_address: ["This is not a public address. An admin can allow private ones in the settings.", "No es una dirección pública. Un administrador puede permitir las privadas en los ajustes.", "Đây không phải địa chỉ công khai. Quản trị viên có thể cho phép địa chỉ nội bộ trong phần cài đặt."],
   too_many_webhooks: ["There are ten webhooks already. Delete one first.", "Ya hay diez webhooks. Elimina uno antes.", "Đã có mười webhook. Hãy xóa bớt một cái."],

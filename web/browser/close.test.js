@@ -47,7 +47,7 @@ test("23.50 is due and 20.00 is handed over: the shortfall reaches the close, an
   await phone.connect(true);
   await eventually("the delivery is in", async () => (await api("GET", "/cash")).drivers.length);
 
-  const { page } = await open({ signIn: true });
+  const { page, allow } = await open({ signIn: true });
   await page.goto("/console/close");
   assert.match(await row(page, "Doors where the cash differed", "A-1").innerText(), /Luis Vega\s+€23.50\s+€20.00\s+€3.50 short/);
   assert.equal(await held.locator("strong").innerText(), "€20.00", "counted once, now that it is synced");
@@ -93,6 +93,11 @@ test("23.50 is due and 20.00 is handed over: the shortfall reaches the close, an
   await confirm(page, "Reverse");
   await sees(row(page, "With drivers", "Luis Vega"), "€6.00");
   await press(row(page, "Owed to merchants", shop.name), "Pay");
+  allow(/status of 409/);
+  await page.getByLabel("Amount").fill("23.50");
+  await page.keyboard.press("Enter");
+  await sees(page, "That is more than is owed.");
+  await page.getByLabel("Amount").fill("21");
   await confirm(page, "Pay");
   await sees(row(page, "Ledger", "Paid out"), "€21.00");
   await inspect(page, "cash");

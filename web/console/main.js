@@ -13,7 +13,7 @@ const t = words({
   import: ["Import", "Importar", "Nhập đơn"],
   rounds: ["Rounds", "Rutas", "Tuyến"],
   scan: ["Scan", "Escanear", "Quét mã"],
-  close: ["Close", "Cierre", "Chốt ngày"],
+  close: ["Day close", "Cierre", "Chốt ngày"],
   cash: ["Cash", "Caja", "Thu hộ"],
   reports: ["Reports", "Informes", "Báo cáo"],
   merchants: ["Merchants", "Comercios", "Cửa hàng"],

@@ -1,5 +1,5 @@
 // The ledger's entries, newest first.
-import { all, call, Problem, randomKey } from "../../assets/api.js";
+import { all, call, onlyOnce, Problem } from "../../assets/api.js";
 import { h } from "../../assets/dom.js";
 import { field, form, input, Mistake, select } from "../../assets/form.js";
 import { money, when } from "../../assets/format.js";
@@ -33,10 +33,10 @@ const t = words({
 
 /** @type {(entry: Entry, party: string | undefined, done: () => unknown) => void} */
 function reverse(entry, party, done) {
-  const once = randomKey();
+  const send = onlyOnce();
   dialog(t.reverseTitle, (close) => {
     const submit = async (/** @type {Record<string, string>} */ values) => {
-      await call("POST", `/cash/entries/${entry.id}/reverse`, values, { once }).catch((error) => {
+      await send((once) => call("POST", `/cash/entries/${entry.id}/reverse`, values, { once })).catch((error) => {
         throw error instanceof Problem && error.code === "invalid_state" ? new Mistake("", t.already) : error;
       });
       close();
@@ -71,7 +71,7 @@ export async function ledger(query, signal, changed) {
     const reversed = new Set(entries.map((entry) => entry.reverses));
     const row = (/** @type {Entry} */ entry) => {
       const [driver, merchant] = [drivers[entry.driver_id ?? ""], merchants[entry.merchant_id ?? ""] ?? (entry.kind === "paid_out" ? cashWords.own : undefined)];
-      const mark = entry.reverses ? t.reversal : reversed.has(entry.id) ? t.reversed : entry.amount < 0 && t.correction;
+      const mark = entry.reverses ? t.reversal : reversed.has(entry.id) ? t.reversed : entry.kind === "collected" && (entry.amount < 0 || Boolean(entry.note)) && t.correction;
       const cells = [
         twoLines([h("strong", null, cashWords[entry.kind]), mark && badge(mark)], entry.note),
         twoLines(when(entry.occurred_at), Date.parse(entry.at) - Date.parse(entry.occurred_at) > 60_000 && fill(t.recorded, { time: when(entry.at) })),

@@ -1,5 +1,5 @@
-// The dialogs in which staff move cash. Each has one idempotency key, so a lost answer cannot enter an amount twice.
-import { all, call, randomKey } from "../../assets/api.js";
+// The dialogs in which staff move cash.
+import { all, call, onlyOnce } from "../../assets/api.js";
 import { h, show } from "../../assets/dom.js";
 import { field, form, input, Mistake, select } from "../../assets/form.js";
 import { amountText, money, parseAmount } from "../../assets/format.js";
@@ -50,11 +50,11 @@ function amountInput(name) {
  * @param {() => unknown} done
  */
 function move(kind, { driver_id, merchant_id, name, amount: owed, since }, done) {
-  const once = randomKey();
+  const send = onlyOnce();
   dialog(t[kind], (close) => {
     const submit = async (/** @type {Record<string, string>} */ values) => {
       const amount = typedAmount(values, "amount", 1);
-      await call("POST", "/cash/entries", { kind, driver_id, merchant_id, amount, note: values.note.trim() }, { once });
+      await send((once) => call("POST", "/cash/entries", { kind, driver_id, merchant_id, amount, note: values.note.trim() }, { once }));
       close();
       toast(`${cashWords[kind]}: ${money(amount)}`);
       await done();
@@ -90,14 +90,14 @@ export const merchantMoves = (debt, done) => h("div", { class: "actions" }, debt
  * @param {() => unknown} done
  */
 export async function correctCash(order, drivers, done) {
-  const [entries, once] = [await all(`/cash/entries?order_id=${order.id}`), randomKey()];
+  const [entries, send] = [await all(`/cash/entries?order_id=${order.id}`), onlyOnce()];
   dialog(t.correct, (close) => {
     const [driver, control] = [select("driver_id", drivers, Object.keys(drivers)[0]), amountInput("cash_collected")];
     const recorded = () => (control.value = amountText(entries.reduce((sum, entry) => sum + (entry.driver_id === driver.value ? entry.amount : 0), 0)));
     driver.onchange = recorded;
     recorded();
     const submit = async (/** @type {Record<string, string>} */ values) => {
-      await call("POST", `/orders/${order.id}/cash`, { ...values, cash_collected: typedAmount(values, "cash_collected", 0) }, { once });
+      await send((once) => call("POST", `/orders/${order.id}/cash`, { ...values, cash_collected: typedAmount(values, "cash_collected", 0) }, { once }));
       close();
       toast(common.saved);
       await done();

@@ -26,7 +26,7 @@ export const cashWords = words({
   withDrivers: ["With drivers", "Con los repartidores", "Tài xế đang giữ"],
   amount: ["Amount", "Importe", "Số tiền"],
   own: ["The company's own orders", "Pedidos propios de la empresa", "Đơn của chính công ty"],
-  since: ["since {time}", "desde: {time}", "từ {time}"],
+  since: ["since {time}", "desde {time}", "từ {time}"],
   ahead: ["more than was collected", "más de lo cobrado", "nhiều hơn số đã thu"],
 });
 

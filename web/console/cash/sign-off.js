@@ -1,5 +1,5 @@
 // Closing a day, and the record of that.
-import { call, randomKey } from "../../assets/api.js";
+import { call, onlyOnce } from "../../assets/api.js";
 import { h } from "../../assets/dom.js";
 import { field, form } from "../../assets/form.js";
 import { dateTime, day as dayText, money } from "../../assets/format.js";
@@ -45,10 +45,10 @@ function carried(drivers) {
 export async function closeDay(date, refresh) {
   /** @type {Day} */
   const { drivers, closed } = await call("GET", `/days/${date}`);
-  const [left, working, once] = [drivers.filter(({ owes, holds }) => owes || holds.length), drivers.filter((driver) => driver.on_shift), randomKey()];
+  const [left, working, send] = [drivers.filter(({ owes, holds }) => owes || holds.length), drivers.filter((driver) => driver.on_shift), onlyOnce()];
   dialog(fill(t.title, { day: dayText(date) }), (close) =>
     form(
-      { verb: t.close, cancel: close, submit: (values) => call("POST", `/days/${date}/close`, values, { once }).then(close).then(refresh) },
+      { verb: t.close, cancel: close, submit: (values) => send((once) => call("POST", `/days/${date}/close`, values, { once })).then(close).then(refresh) },
       left.length ? notice("warn", "alert", carried(left)) : notice("good", "check", carried(left)),
       working.length > 0 && h("p", { class: "muted" }, fill(t.working, { names: working.map(({ name }) => name).join(", ") })),
       field(t.note, h("textarea", { name: "note", rows: 2, maxlength: 1000, value: closed?.note ?? "" }), t.unlocked),

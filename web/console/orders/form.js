@@ -1,5 +1,5 @@
 // The dialog that creates or edits an order.
-import { all, call, Problem, randomKey } from "../../assets/api.js";
+import { all, call, onlyOnce, Problem } from "../../assets/api.js";
 import { h } from "../../assets/dom.js";
 import { checkbox, field, form, input, Mistake, select } from "../../assets/form.js";
 import { amountText, fromWallClock, money, orderName, parseAmount, toWallClock } from "../../assets/format.js";
@@ -179,14 +179,14 @@ export async function orderDialog(order, done) {
   /** @type {Merchant | undefined} */
   let merchant = order ? undefined : isStaff ? lastMerchant : await call("GET", "/merchants/me");
   const closing = new AbortController();
-  const once = randomKey();
+  const send = onlyOnce();
   const element = dialog(
     order ? fill(t.edit, { name: orderName(order) }) : t.create,
     (close) => {
       const submit = async (/** @type {Record<string, string>} */ values) => {
         const typed = readOrder(values);
         const [remember, approximate] = ["placed", "rough"].map((origin) => ["pickup", "dropoff"].filter((kind) => values[`${kind}.origin`] === origin));
-        const saved = order ? await save(order, { ...changes(readOrder(atFirst), typed), approximate }) : await createQuoted({ ...typed, remember, merchant_id: merchant?.id }, quoteID?.(), once);
+        const saved = order ? await save(order, { ...changes(readOrder(atFirst), typed), approximate }) : await send((once) => createQuoted({ ...typed, remember, merchant_id: merchant?.id }, quoteID?.(), once));
         if (!order) [lastPickup, lastMerchant] = [{ ...saved.pickup, after: undefined, before: undefined }, merchant];
         toast(order ? common.saved : fill(t.created, { name: orderName(saved) }) + (saved.price ? ` · ${money(saved.price)}` : ""));
         close();

@@ -5,7 +5,7 @@ import { exactTime, orderName, when } from "../../assets/format.js";
 import { fill, wordFor, words } from "../../assets/language.js";
 import { badge, button, complain, dialog, empty, toast } from "../../assets/ui.js";
 import { paged } from "../office/paged.js";
-import { choice, twoLines } from "../office/parts.js";
+import { choice, pause, twoLines } from "../office/parts.js";
 
 /** @typedef {{event_id: string, type: string, order_id: string, state: "pending" | "delivered" | "failed", attempts: number, outcome?: string, tried_at?: string, due_at: string, created_at: string, body: any}} Delivery */
 
@@ -50,6 +50,7 @@ export async function openLog({ id, url }, signal) {
     const { replayed: n } = await call("POST", `/webhooks/${id}/replay`, which);
     toast(n ? fill(t.replayed, { n }) : t.nothing);
     await list.refresh();
+    pause(1500, signal).then(() => (tools.isConnected ? list.refresh() : undefined)).catch(complain); // by when a healthy receiver has answered
   };
   const row = (/** @type {Delivery} */ d) => {
     const brief = [orderName({ id: d.order_id, reference: d.body.data.reference }), when(d.created_at), d.outcome && outcomeText(d.outcome), d.attempts && fill(t.attempts, { n: d.attempts })];

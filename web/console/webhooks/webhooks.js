@@ -1,5 +1,5 @@
 // The URLs to which orders' events are posted.
-import { all, call, randomKey } from "../../assets/api.js";
+import { all, call, onlyOnce } from "../../assets/api.js";
 import { h } from "../../assets/dom.js";
 import { field, form, input, select } from "../../assets/form.js";
 import { date } from "../../assets/format.js";
@@ -46,10 +46,10 @@ const t = words({
 
 /** @type {(merchants: Record<string, string>, refresh: () => Promise<void>) => void} */
 function add(merchants, refresh) {
-  const once = randomKey();
+  const send = onlyOnce();
   dialog(t.add, (close) => {
     const submit = async (/** @type {Record<string, string>} */ { url, merchant_id: merchant }) => {
-      const { secret } = await call("POST", "/webhooks", { url, merchant_id: merchant || undefined }, { once });
+      const { secret } = await send((once) => call("POST", "/webhooks", { url, merchant_id: merchant || undefined }, { once }));
       close();
       dialog(t.made, (done) => [notice("warn", "key", t.once), copyable(t.secret, secret), h("p", { class: "hint" }, t.check), h("div", { class: "actions" }, button(t.done, done, { kind: "primary" }))]);
       await refresh();
