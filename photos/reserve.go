@@ -10,6 +10,14 @@ import (
 // AutoReserve keeps 1 GB free, or a twentieth of a disk that is smaller than 20 GB.
 const AutoReserve = -1
 
+// Reserve is how much of a disk of some size uploads leave free.
+func (s *Store) Reserve(total uint64) uint64 {
+	if s.reserve == AutoReserve {
+		return disk.Reserve(total)
+	}
+	return uint64(s.reserve)
+}
+
 // checkRoom refuses an upload that would use the space kept for the database.
 func (s *Store) checkRoom() error {
 	if s.reserve == 0 {
@@ -19,11 +27,7 @@ func (s *Store) checkRoom() error {
 	if err != nil {
 		return unavailable(fmt.Errorf("measure the free space of %s: %w", s.local.root, err))
 	}
-	reserve := uint64(s.reserve)
-	if s.reserve == AutoReserve {
-		reserve = disk.Reserve(total)
-	}
-	if free < reserve {
+	if reserve := s.Reserve(total); free < reserve {
 		return noRoom(fmt.Errorf("%s has %d MB free, and --reserve keeps %d MB", s.local.root, free/1e6, reserve/1e6))
 	}
 	return nil

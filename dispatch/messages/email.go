@@ -8,11 +8,9 @@ import (
 	"errors"
 	"net"
 	netmail "net/mail"
-	"net/netip"
 	"net/textproto"
 	"regexp"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/wneessen/go-mail"
@@ -107,12 +105,7 @@ func (r *Relay) transmit(ctx context.Context, msg *mail.Msg) error {
 		secure.RootCAs = x509.NewCertPool()
 		secure.RootCAs.AppendCertsFromPEM([]byte(r.Certificate))
 	}
-	dialer := &net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
-		if to, err := netip.ParseAddrPort(address); err != nil || !outbound.Nearby(to.Addr()) {
-			return outbound.ErrRefused
-		}
-		return nil
-	}}
+	dialer := outbound.Dialer(outbound.Nearby)
 	dial, policy, logins := dialer.DialContext, mail.NoTLS, []mail.SMTPAuthType{mail.SMTPAuthPlain, mail.SMTPAuthLogin, mail.SMTPAuthCramMD5}
 	switch r.Security {
 	case "starttls":

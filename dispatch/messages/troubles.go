@@ -13,8 +13,8 @@ import (
 
 const (
 	ordersListed = 20
-	// The disk is low at this many times the reserve, where uploads stop.
-	lowDiskReserves = 3
+	// The disk is low this many default reserves short of the reserve, where uploads stop.
+	earlyWarning = 2
 )
 
 var (
@@ -90,8 +90,8 @@ func (p *Post) backlogTrouble(b queue.Backlog) trouble {
 func (p *Post) lowDisk(measure func(dir string) (free, total uint64, err error)) func(context.Context) (trouble, error) {
 	return func(context.Context) (trouble, error) {
 		free, total, err := measure(p.DataDir)
-		reserve, w := disk.Reserve(total), p.wording("")
-		if err != nil || free >= lowDiskReserves*reserve {
+		reserve, w := max(disk.Reserve(total), p.Photos.Reserve(total)), p.wording("")
+		if err != nil || free >= reserve+earlyWarning*disk.Reserve(total) {
 			return trouble{}, err
 		}
 		t := trouble{[]string{"low"}, letter{subject: w.of(diskSubject), body: w.of(diskText, free/1e6, p.DataDir, reserve/1e6)}}

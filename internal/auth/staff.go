@@ -52,7 +52,7 @@ func lockStaff(tx *db.Tx) error {
 // NewMember asks for an account.
 type NewMember struct {
 	Name     string       `json:"name" minLength:"1" maxLength:"200"`
-	Email    string       `json:"email" minLength:"1" maxLength:"200" doc:"What they sign in with; nothing is sent to it"`
+	Email    string       `json:"email" minLength:"1" maxLength:"200" doc:"What they sign in with. Admins get alerts there, once email is set up"`
 	Role     Role         `json:"role" enum:"admin,dispatcher,merchant"`
 	Merchant ids.Merchant `json:"merchant_id,omitempty" maxLength:"100" doc:"With the role merchant: whose login it is"`
 }

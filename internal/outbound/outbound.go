@@ -18,17 +18,21 @@ const patience = 10 * time.Second
 // ErrRefused is for an address that a client may not reach.
 var ErrRefused = errors.New("this is not a public address")
 
-// Client checks the address as it dials, after any name is resolved, and follows no redirect.
-func Client(allowed func(netip.Addr) bool) *http.Client {
-	dialer := &net.Dialer{Timeout: patience, Control: func(_, address string, _ syscall.RawConn) error {
+// Dialer checks the address as it dials, after any name is resolved.
+func Dialer(allowed func(netip.Addr) bool) *net.Dialer {
+	return &net.Dialer{Timeout: patience, Control: func(_, address string, _ syscall.RawConn) error {
 		if to, err := netip.ParseAddrPort(address); err != nil || !allowed(to.Addr()) {
 			return ErrRefused
 		}
 		return nil
 	}}
+}
+
+// Client dials so, and follows no redirect.
+func Client(allowed func(netip.Addr) bool) *http.Client {
 	return &http.Client{
 		Timeout:       patience,
-		Transport:     &http.Transport{DialContext: dialer.DialContext, TLSHandshakeTimeout: patience, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute, MaxIdleConnsPerHost: 32},
+		Transport:     &http.Transport{DialContext: Dialer(allowed).DialContext, TLSHandshakeTimeout: patience, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute, MaxIdleConnsPerHost: 32},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 }
