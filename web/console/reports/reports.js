@@ -45,7 +45,7 @@ export default async function reportsPage({ id, query, signal }) {
     reading.abort();
     reading = new AbortController();
     const asked = { month: chooser.value, merchant: (isStaff && query.get("merchant_id")) || "", signal: AbortSignal.any([signal, reading.signal]) };
-    const link = (/** @type {string} */ name) => h("a", { href: `/console/reports/${name}?month=${asked.month}`, "aria-current": name === tab ? "page" : null }, t[/** @type {keyof t} */ (name)]);
+    const link = (/** @type {string} */ name) => h("a", { href: `/console/reports/${name}?month=${asked.month}`, "aria-current": name === tab ? "page" : null }, t[/** @type {keyof typeof t} */ (name)]);
     const sheet = h("div", { class: "stack reports" });
     show(tabs, Object.keys(TABS).map(link));
     show(content, sheet);
