@@ -154,6 +154,9 @@ test("settings are changed in human units, and a key is made and revoked", async
   await saved("photo_retention_days", 365);
   await saved("photo_expected", false);
   await inspect(page, "office-privacy");
+  await page.getByRole("link", { name: "Webhooks" }).click();
+  await page.getByLabel("Allow private addresses").waitFor();
+  reachable.push(...(await fields()));
   assert.deepEqual(Object.keys(await api("GET", "/settings")).filter((name) => !reachable.includes(name)), [], "every setting has a field");
 
   const order = await newOrder();
