@@ -9,7 +9,7 @@ import { common } from "../../assets/vocabulary.js";
 import { company } from "../context.js";
 import { figures, redraw, section, twoLines } from "../office/parts.js";
 import { page } from "../router.js";
-import { baseGoods, heldGoods, unfoldAll } from "./goods.js";
+import { baseGoods, doubtfulGoods, heldGoods, unfoldAll } from "./goods.js";
 import { driverMoves } from "./moves.js";
 import { accounts, cashWords, debtCell, driverLink, orderLink, parcelsIn, styled, total } from "./parts.js";
 import { closeDay, closedNotice, t as signOff } from "./sign-off.js";
@@ -86,7 +86,7 @@ export default async function closePage({ query, signal }) {
     picker.value ||= day.date;
     show(heading, [company.name, `${dayText(day.date)} ${day.date.slice(0, 4)}`].filter(Boolean).join(" · "));
     redraw(signing, button(day.closed ? signOff.again : signOff.close, () => closeDay(day.date, refresh), { kind: day.closed?.stale === false ? "" : "primary", icon: "check" }));
-    const goods = [...day.drivers.filter(({ holds }) => holds.length).map((driver) => heldGoods(driver, refresh)), baseGoods(day.at_base)];
+    const goods = [...day.drivers.filter(({ holds }) => holds.length).map((driver) => heldGoods(driver, refresh)), doubtfulGoods(day.in_doubt), baseGoods(day.at_base)];
     return [closedNotice(day), totals(day), drivers(day, refresh), doors(day), h("div", { class: "office-split office-top" }, goods)];
   };
   const refresh = async () => redraw(content, await build());

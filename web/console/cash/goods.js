@@ -17,6 +17,8 @@ const t = words({
   held: ["Still with {name}", "Aún con {name}", "{name} còn giữ"],
   base: ["At base", "En el almacén", "Tại kho"],
   nothing: ["No parcel is at the depot.", "No hay bultos en el almacén.", "Không có kiện nào tại kho."],
+  doubt: ["Check where these are", "Comprueba dónde están", "Cần kiểm tra vị trí"],
+  doubtful: ["Partly loaded, or flagged for a late report or a missing parcel.", "Cargados a medias, o con un aviso tardío o un bulto que falta.", "Xếp xe chưa đủ, có báo cáo muộn hoặc thiếu kiện."],
   handIn: ["Hand in", "Dejar en almacén", "Nộp kho"],
   handInAll: ["Hand in all", "Dejar todo en almacén", "Nộp kho tất cả"],
   title: ["Hand in at the depot", "Dejar en el almacén", "Nộp lại kho"],
@@ -98,3 +100,6 @@ export function heldGoods({ driver_id: id, name, holds }, refresh) {
 
 /** @param {Goods[]} goods */
 export const baseGoods = (goods) => section({ title: t.base, text: goods.length ? fill(common.parcels, { n: parcelsIn(goods) }) : t.nothing }, goods.length > 0 && goodsList(goods));
+
+/** @param {Goods[]} goods */
+export const doubtfulGoods = (goods) => goods.length > 0 && section({ title: t.doubt, text: t.doubtful }, goodsList(goods));

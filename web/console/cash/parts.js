@@ -14,7 +14,7 @@ import { stacking, twoLines } from "../office/parts.js";
 /** @typedef {Work & {driver_id: string, name: string, on_shift: boolean, worked_s: number, owes: number, owes_since?: string, holds: Goods[]}} DriverDay */
 /** @typedef {{order_id: string, reference: string, driver_id: string, cash_due: number, cash_collected: number, short: number}} Shortfall */
 /** @typedef {{at: string, by: string, note?: string, work: Work, carried: DriverDay[], stale: boolean}} Closed */
-/** @typedef {Work & {date: string, drivers: DriverDay[], shortfalls: Shortfall[], at_base: Goods[], balances: Balances, closed?: Closed}} Day */
+/** @typedef {Work & {date: string, drivers: DriverDay[], shortfalls: Shortfall[], at_base: Goods[], in_doubt: Goods[], balances: Balances, closed?: Closed}} Day */
 
 export const cashWords = words({
   collected: ["Collected", "Cobrado", "Đã thu"],
