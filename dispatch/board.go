@@ -90,7 +90,7 @@ func (b *Board) Look(ctx context.Context) (c BoardChange, err error) {
 		err = cmp.Or(err, b.admit(&c, tx, `dispatch = 'manual' AND state = 'pending' AND import_id = '' LIMIT $1`, maxOnBoard+1))
 		err = cmp.Or(err, b.admit(&c, tx, `dispatch = 'manual' AND state = 'pending' AND import_id <> '' ORDER BY ready_at LIMIT $1`, maxParked+1))
 		err = cmp.Or(err, b.admit(&c, tx, `attention <> '[]' AND ended_at <> 0 ORDER BY id DESC LIMIT 1000`))
-		const lately = `ended_at > 0 AND ended_at > $1` // as the index has it
+		const lately = `ended_at > $1 AND ended_at > 0` // as the index has it; SQLite seeks by the first
 		since := c.ServerTime.Add(-endedFor)
 		err = cmp.Or(err, b.admit(&c, tx, lately+` ORDER BY ended_at DESC LIMIT $2`, since, endedAtFirst))
 		err = cmp.Or(err, b.admit(&c, tx, lately+` AND custody = 'recipient' AND NOT photo_settled AND ($2 OR proof LIKE '%"photo"%') ORDER BY ended_at DESC LIMIT 1000`,

@@ -60,6 +60,7 @@ type Desk struct {
 	pins     pinSearch
 
 	surveys surveys
+	cards   prices.Cards
 	load    prices.Load[square]
 
 	listeners []Listener

@@ -48,7 +48,7 @@ func (d *Desk) Merchant(ctx context.Context, caller auth.Caller, id ids.Merchant
 func (d *Desk) recall(ctx context.Context, id ids.Merchant) (Merchant, error) {
 	m, err := readMerchant(d.db.Reader(ctx), id)
 	if err == nil {
-		d.load.Cards.Note(id, m.rates)
+		d.cards.Note(id, m.rates)
 	}
 	return m, err
 }

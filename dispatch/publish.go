@@ -3,6 +3,7 @@ package dispatch
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -42,13 +43,13 @@ type Footing struct {
 
 // Footing returns the order's, as it is now.
 func (o *Order) Footing() Footing {
-	gist := fmt.Sprint(o.holder(), o.Parcels, o.Weight, o.Vehicles, o.Returning)
+	gist := fmt.Appendln(nil, o.holder(), o.Parcels, o.Weight, o.Vehicles, o.Returning, o.Dropoff.After, o.Pickup.After)
 	for _, v := range o.Visits() {
 		if v.Pinned() {
-			gist += fmt.Sprint(pointOf(v.Place), int64(v.Before), v.ExtraTime)
+			gist = fmt.Appendln(gist, pointOf(v.Place), v.Before, v.ExtraTime)
 		}
 	}
-	return Footing{o.Version, fmt.Sprintf("%x", auth.Hash(fmt.Sprint(gist, int64(o.Dropoff.After), int64(o.Pickup.After)))[:8])}
+	return Footing{o.Version, fmt.Sprintf("%.8x", sha256.Sum256(gist))}
 }
 
 // Changed is an order that is no longer as a plan found it.

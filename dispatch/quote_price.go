@@ -17,7 +17,7 @@ import (
 const loadMetres = 2000
 
 // card is the rates that a merchant pays, as of its latest recall.
-func (d *Desk) card(id ids.Merchant) prices.Card { return d.ratesOf(d.load.Cards.Own(id)).Card }
+func (d *Desk) card(id ids.Merchant) prices.Card { return d.ratesOf(d.cards.Own(id)).Card }
 
 // appraise is the one way to a price, for a quote or an order. It needs both pins, and finds a route, so no transaction may wait for it.
 func (d *Desk) appraise(o *Order) Quote {
@@ -44,7 +44,7 @@ func pricedVehicle(allowed []geo.Vehicle) geo.Vehicle {
 
 // cardPrice is nil without a rate card, or without both pins. An order that has ended will get no pin, and needs none if distance is free.
 func (d *Desk) cardPrice(o *Order) *Money {
-	switch rates := d.ratesOf(d.load.Cards.Own(o.Merchant)); {
+	switch rates := d.ratesOf(d.cards.Own(o.Merchant)); {
 	case !rates.set():
 		return nil
 	case o.Pickup.Pinned() && o.Dropoff.Pinned():

@@ -110,16 +110,16 @@ func (b *Book) Entries(ctx context.Context, caller auth.Caller, f Filter) (page.
 		return page.Of[Entry]{}, err
 	}
 	args := db.Args{cmp.Or(before, "z"), f.Limit + 1}
-	where := `id < $1`
+	where := []string{`id < $1`}
 	for _, equal := range [][2]string{
 		{"driver_id", string(caller.Driver)}, {"merchant_id", string(caller.Merchant)},
 		{"driver_id", string(f.Driver)}, {"merchant_id", string(f.Merchant)}, {"order_id <> '' AND order_id", string(f.Order)},
 	} {
 		if equal[1] != "" {
-			where += ` AND ` + equal[0] + ` = ` + args.Add(equal[1])
+			where = append(where, equal[0]+` = `+args.Add(equal[1]))
 		}
 	}
-	entries, err := db.All(b.db.Reader(ctx), (*Entry).fields, `SELECT `+entryColumns+` FROM ledger WHERE `+where+` ORDER BY id DESC LIMIT $2`, args...)
+	entries, err := db.All(b.db.Reader(ctx), (*Entry).fields, `SELECT `+entryColumns+` FROM ledger WHERE `+strings.Join(where, ` AND `)+` ORDER BY id DESC LIMIT $2`, args...)
 	if err != nil {
 		return page.Of[Entry]{}, err
 	}

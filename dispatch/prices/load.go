@@ -20,8 +20,6 @@ func Pressure(waiting, idle int) float64 {
 // Load follows the pressure in each area slowly. A level is a continuous function of
 // time, which reading does not disturb. It is safe for concurrent use.
 type Load[Area comparable] struct {
-	Cards Cards // what the multiplier is applied to
-
 	mu     sync.RWMutex
 	at     clock.Time
 	levels map[Area]level

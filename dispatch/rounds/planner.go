@@ -153,7 +153,7 @@ func (p *Planner) work(ctx context.Context, job planJob) error {
 	case errors.Is(err, context.DeadlineExceeded):
 		return p.fail(ctx, d.ID, "it took too long; ask for fewer steps or fewer orders")
 	case err != nil:
-		return nil //nolint:nilerr // it was cancelled
+		return nil // it was cancelled
 	}
 	d.Unplanned = append(d.Unplanned, left...)
 	if err = p.db.Write(ctx, func(tx *db.Tx) error { return d.save(tx, Planning, d.Version, Draft) }); fault.As(err) != nil {

@@ -87,7 +87,7 @@ func dropsOf(d company.Driver) (orders []ids.Order) {
 func TestMorningIsPlannedAndWhatCannotBeServedSaysWhy(t *testing.T) {
 	c := start(t)
 	d := c.van()
-	in := func(minutes time.Duration) clock.Time { return c.Now().Add(minutes * time.Minute) }
+	in := func(minutes int) clock.Time { return c.Now().Add(time.Duration(minutes) * time.Minute) }
 	far, near, last := c.parcel(2000, 0, JSON{"before": in(15)}), c.parcel(1000, 50, JSON{"extra_time_s": 600}), c.parcel(500, 0, JSON{"after": in(40)})
 	overdue := c.parcel(100, 0, JSON{"before": in(-24 * 60)})
 	c.parcel(0, 900, JSON{"after": in(24 * 60)})

@@ -23,14 +23,17 @@ func hooks(flags *flag.FlagSet) measurement {
 				return err
 			}
 			over := make(chan struct{})
-			dead, errDead := receiver.Start(ctx, s.Admin, func(*http.Request) int { <-over; return http.StatusBadGateway })
+			dead, err := receiver.Start(ctx, s.Admin, func(*http.Request) int { <-over; return http.StatusBadGateway })
+			if err != nil {
+				return err
+			}
 			defer dead.Close()
 			defer close(over)
 			healthy, err := receiver.Start(ctx, s.Admin, receiver.Healthy)
-			defer healthy.Close()
-			if err := errors.Join(err, errDead); err != nil {
+			if err != nil {
 				return err
 			}
+			defer healthy.Close()
 			return s.timeHooks(ctx, healthy, *rate, *duration)
 		})
 	}

@@ -173,8 +173,9 @@ func TestSameSeedGivesSameRoutesAndBetterThanTheFirst(t *testing.T) {
 		require.NoError(t, err)
 		return s
 	}
-	assert.Equal(t, run(2000), run(2000))
-	assert.Less(t, len(run(2000).Unserved), len(run(0).Unserved))
+	first := run(2000)
+	assert.Equal(t, first, run(2000))
+	assert.Less(t, len(first.Unserved), len(run(0).Unserved))
 }
 
 func TestUrgentJobTakesTheLastPlace(t *testing.T) {
