@@ -15,6 +15,7 @@ import (
 	"reparto/dispatch/rounds"
 	"reparto/geo"
 	"reparto/internal/client"
+	"reparto/internal/ids"
 )
 
 const (
@@ -40,10 +41,11 @@ func (c *company) parcelMorning(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := c.sendSheet(ctx, shop, depot.Point, 0); err != nil {
+	orders, err := c.sendSheet(ctx, shop, depot.Point, 0)
+	if err != nil {
 		return err
 	}
-	vans, request := []*driver{{name: "Paco"}, {name: "Nuria"}}, rounds.Request{Search: rounds.Search{Even: true}}
+	vans, request := []*driver{{name: "Paco"}, {name: "Nuria"}}, rounds.Request{Orders: &orders, Search: rounds.Search{Even: true}}
 	for _, d := range vans {
 		d.vehicle, d.at, d.haunt, d.company = geo.Van, depot.Point, depot.Point, c
 		record, err := client.Call[fleet.Driver](ctx, c.office, http.MethodPost, "/v1/drivers", fleet.NewDriver{Name: d.name, Vehicle: &d.vehicle, OnShift: true})
@@ -62,31 +64,34 @@ func (c *company) parcelMorning(ctx context.Context) error {
 		}
 		c.actors.Go(func() error { return c.play(ctx, d.name, d.work) })
 	}
-	if err := c.sendSheet(ctx, shop, depot.Point, morningRows); err != nil {
+	if _, err := c.sendSheet(ctx, shop, depot.Point, morningRows); err != nil {
 		return err
 	}
 	c.say("Those are yours to plan, at %s/console/rounds.", c.office.URL)
 	return nil
 }
 
-func (c *company) sendSheet(ctx context.Context, shop dispatch.Merchant, depot geo.Point, before int) error {
+func (c *company) sendSheet(ctx context.Context, shop dispatch.Merchant, depot geo.Point, before int) (orders []ids.Order, err error) {
 	rows := [][]string{{"Referencia", "Destinatario", "Dirección", "Latitud", "Longitud", "Bultos"}}
 	for n := before; n < before+morningRows; n++ {
 		door, err := c.addressAt(ctx, around(depot, between(nearestDoor, roundRadius)))
 		if err != nil {
-			return err
+			return nil, err
 		}
 		rows = append(rows, []string{fmt.Sprint("P-", n+1), recipient(n), door.label, fmt.Sprintf("%.6f", door.Lat), fmt.Sprintf("%.6f", door.Lon), fmt.Sprint(1 + n%5/4)})
 	}
 	var file bytes.Buffer
 	if err := csv.NewWriter(&file).WriteAll(rows); err != nil {
-		return err
+		return nil, err
 	}
 	result, err := client.Call[intake.Result](ctx, c.office, http.MethodPost, "/v1/imports?name=pedidos.csv&merchant_id="+string(shop.ID), file.Bytes())
 	if err == nil {
 		c.say("%s sends a spreadsheet, which makes %d parcel orders.", shop.Name, result.Created)
 	}
-	return err
+	for _, o := range result.Orders {
+		orders = append(orders, o.ID)
+	}
+	return orders, err
 }
 
 func (c *company) publishRounds(ctx context.Context, request rounds.Request) (rounds.Plan, error) {

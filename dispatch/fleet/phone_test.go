@@ -24,7 +24,7 @@ func TestNewDriverHasTheDocumentedDefaults(t *testing.T) {
 	c := start(t)
 	d := company.Read[fleet.Driver](c.Post("/v1/drivers", JSON{"name": " Íñigo "}).Is(http.StatusCreated))
 	own := company.Read[fleet.Driver](c.As(d.Token).Get("/v1/drivers/me"))
-	assert.Equal(t, fleet.Driver{ID: d.ID, Name: "Íñigo", Vehicle: "moped", Capacity: 3, CreatedAt: c.Now()}, own)
+	assert.Equal(t, fleet.Driver{ID: d.ID, Name: "Íñigo", Vehicle: "moped", Capacity: 3, MaxParcels: 25, MaxWeight: 40_000, CreatedAt: c.Now()}, own)
 
 	working := c.Hire()
 	assert.Len(t, company.List[fleet.Driver](c.Caller, "/v1/drivers"), 2)

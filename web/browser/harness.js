@@ -2,18 +2,20 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { after, afterEach } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import axe from "axe-core";
 import { chromium } from "playwright-core";
 
+/** @import { AxeResults } from "axe-core" */
 /** @import { Page, BrowserContextOptions } from "playwright-core" */
 
 const { REPARTO_TEST_BINARY: binary = "", REPARTO_TEST_TOWN: town = "", REPARTO_TEST_CHROMIUM: executablePath, SCREENSHOTS: screenshots } = process.env;
 assert(binary, "run the browser tests with `go test ./web -run TestBrowser`");
+
+const axeScript = readFileSync(new URL(import.meta.resolve("axe-core/axe.min.js")), "utf8");
 
 /** Markup, a script and a template, for every field that takes text. */
 export const HOSTILE = `<img src=x onerror=alert(1)>"'{{7*7}}{n}`;
@@ -81,7 +83,7 @@ export async function startCompany({ map = true, owner = true } = {}) {
   const [printed] = await once(server.stdout, "data");
   const setupLink = /http\S+/.exec(String(printed))?.[0] ?? assert.fail(`no set-up link in: ${printed}`);
   const { origin: url, port, hash } = new URL(setupLink);
-  const browser = await chromium.launch({ executablePath, args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-component-update", "--disable-sync"] });
+  const browser = await chromium.launch({ executablePath, args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing", "--disable-component-update", "--disable-sync"] });
 
   /** @type {string[]} */
   const faults = [];
@@ -163,8 +165,8 @@ export async function inspect(page, name) {
     await sleep(1200); // for the map's tiles
     await page.screenshot({ path: join(screenshots, `${name}.png`) });
   }
-  await page.evaluate(axe.source);
-  const { violations } = /** @type {axe.AxeResults} */ (await page.evaluate("axe.run({resultTypes: ['violations'], preload: false})"));
+  if (!(await page.evaluate("Boolean(window.axe)"))) await page.evaluate(axeScript);
+  const { violations } = /** @type {AxeResults} */ (await page.evaluate("axe.run({resultTypes: ['violations'], preload: false})"));
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${name}: ${id}: ${node.html.slice(0, 150)} ${node.failureSummary}`)), []);
   assert.equal(await page.locator('img[src="x"]').count(), 0, `${name}: text became markup`);

@@ -12,7 +12,10 @@ import (
 	"os/exec"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
+
+	"golang.org/x/sync/errgroup"
 
 	"reparto/internal/testkit"
 	"reparto/internal/testkit/paper"
@@ -67,15 +70,37 @@ func onEachDatabase(ctx context.Context, required bool, store string, args []str
 	if err != nil {
 		return err
 	}
-	if required {
-		// Only Postgres lets writes overlap, and the detector makes SQLite, which is Go too, several times slower.
-		args = append([]string{"-race"}, args...)
-	}
-	if err := errors.Join(test(ctx, "Postgres", server.URL, store, args), server.Close()); err != nil {
+	if err := errors.Join(onPostgres(ctx, required, server.URL, store, args), server.Close()); err != nil {
 		return err
 	}
 	fmt.Println("Passed on SQLite and on Postgres.")
 	return nil
+}
+
+// raced are the packages in which goroutines share the most.
+var raced = []string{
+	"reparto/dispatch", "reparto/dispatch/fleet", "reparto/dispatch/intake", "reparto/dispatch/rounds", "reparto/dispatch/webhooks",
+	"reparto/geo", "reparto/geo/track", "reparto/queue", "reparto/web/api",
+}
+
+// onPostgres adds the race detector if strict, in which case args are all packages. Only Postgres
+// lets writes overlap, and the detector makes SQLite, which is Go too, several times slower.
+func onPostgres(ctx context.Context, strict bool, serverURL, store string, args []string) error {
+	if !strict {
+		return test(ctx, "Postgres", serverURL, store, args)
+	}
+	listed, err := exec.CommandContext(ctx, "go", append([]string{"list"}, args...)...).Output()
+	if err != nil {
+		return err
+	}
+	others := slices.DeleteFunc(strings.Fields(string(listed)), func(name string) bool { return slices.Contains(raced, name) })
+	// The others spend much of their time waiting, which is when these are compiled.
+	var both errgroup.Group
+	both.Go(func() error { return test(ctx, "Postgres", serverURL, store, others) })
+	both.Go(func() error {
+		return test(ctx, "Postgres, with the race detector", serverURL, store, append([]string{"-race", "-p=1"}, raced...))
+	})
+	return both.Wait()
 }
 
 func test(ctx context.Context, name, serverURL, store string, args []string) error {
