@@ -6,7 +6,7 @@ import { CENTRE, eventually, HOSTILE, inspect, startCompany } from "./harness.js
 
 /** @import { Locator, Page } from "playwright-core" */
 
-const { api, open } = await startCompany({ map: false });
+const { api, open } = await startCompany({ map: false, morning: true });
 await api("PATCH", "/settings", { company_name: "Mensajeros del Sur", photo_expected: false, depot: { ...CENTRE, address: "Calle Arjona 4" } });
 const shop = await api("POST", "/merchants", { name: "Farmacia Sol" });
 const door = { lat: CENTRE.lat + 0.004, lon: CENTRE.lon, address: "Calle Feria 12", name: "Carmen Ruiz" };

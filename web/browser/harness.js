@@ -73,9 +73,9 @@ async function startLine(port) {
 
 /**
  * Starts the file's one server. Every test then fails on a console error, a dialog or a request to another host.
- * @param {{map?: boolean, owner?: boolean}} [options] Whether to begin with the town imported, and with the owner created.
+ * @param {{map?: boolean, owner?: boolean, morning?: boolean}} [options] Whether to begin with the town imported, with the owner created, and in a time zone where midnight is far off.
  */
-export async function startCompany({ map = true, owner = true } = {}) {
+export async function startCompany({ map = true, owner = true, morning = false } = {}) {
   const key = run("key", "create", "--role", "admin", "--name", "tests");
   if (map) run("map", "import", town);
   const server = spawn(binary, ["serve", "--listen", "127.0.0.1:0", "--log-level", "warn"], { stdio: ["ignore", "pipe", "inherit"] });
@@ -114,6 +114,8 @@ export async function startCompany({ map = true, owner = true } = {}) {
     return JSON.parse(text);
   }
   if (owner) await api("POST", "/setup", { ...OWNER, token: hash.slice(1) });
+  const hoursBehind = ((new Date().getUTCHours() + 3) % 24) - 12; // which makes it nine o'clock
+  if (morning) await api("PATCH", "/settings", { timezone: `Etc/GMT${hoursBehind < 0 ? "" : "+"}${hoursBehind}` });
 
   /**
    * Opens a browser of its own, until the test ends. Paths given to page.goto go through its line.

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { CENTRE, HOSTILE, inspect, startCompany } from "./harness.js";
 
-const company = await startCompany({ map: false });
+const company = await startCompany({ map: false, morning: true });
 const { api } = company;
 const books = await api("POST", "/merchants", { name: "Librería Sur" });
 const other = await api("POST", "/merchants", { name: HOSTILE });

@@ -4,7 +4,7 @@ import { CENTRE, eventually, HOSTILE, inspect, startCompany } from "./harness.js
 
 /** @import { Page } from "playwright-core" */
 
-const { api, open } = await startCompany({ map: false });
+const { api, open } = await startCompany({ map: false, morning: true });
 const DEPOT = { ...CENTRE, address: "Calle Arjona 4" };
 await api("PATCH", "/settings", { company_name: "Mensajeros del Sur", depot: DEPOT });
 const ana = await api("POST", "/drivers", { name: "Ana Ruiz", vehicle: "van", on_shift: true });
