@@ -191,3 +191,9 @@ func TestMistakenImportIsTakenBack(t *testing.T) {
 	assert.Equal(t, intake.Cancelled{Cancelled: 119, Kept: 1}, cancel(again))
 	c.Post("/v1/imports", []byte("address,parcels\n"+strings.Repeat("Calle Sol 1,1000\n", 201))).Refused(http.StatusRequestEntityTooLarge, "too_large")
 }
+
+func TestRowThatTheSheetCallsCancelledIsLeftOut(t *testing.T) {
+	result := send(start(t).Caller, "", []byte("Dirección;Estado\nCalle Sol 1;Pendiente\nCalle Sol 2;Cancelado\nCalle Sol 3;Jalisco"))
+	require.Len(t, result.Warnings, 1)
+	assert.Equal(t, []any{2, 3, "left_out"}, []any{result.Created, result.Warnings[0].Row, result.Warnings[0].Code})
+}

@@ -135,7 +135,7 @@ func (l *layout) inContext(warn func(column, code, format string, args ...any)) 
 			c.field == TaskType && !tasks,
 			c.field == Lon && !coordinates, // "Longitud" is also a parcel's length
 			strings.HasPrefix(string(c.field), "pickup_") && !pickup,
-			(c.field == Status || c.field == CancelledAt) && !l.shop && !paid:
+			c.field == CancelledAt && !l.shop && !paid:
 			c.field = ""
 		case c.field.in([]Field{PaymentMethod, Total, Balance, Refunded}) && (cash || !paid):
 			if c.field == Total && !cash && !l.shop {
