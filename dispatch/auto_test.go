@@ -100,6 +100,7 @@ func TestWorkIsSpreadAmongDriversAtOneCorner(t *testing.T) {
 	c.Wait(10 * time.Second)
 	for range 6 {
 		order := c.NewOrder()
+		c.Settle() // so that the offer is made before the clock moves, and no two have the same time
 		c.Wait(10 * time.Second)
 		got[company.List[dispatch.Offer](c.Caller, "/v1/offers")[0].Driver]++
 		c.Act(order, "cancel", nil).OK()
