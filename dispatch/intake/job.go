@@ -209,7 +209,7 @@ func (j *job) store(ctx context.Context, entries []entry) (orders []*dispatch.Or
 		return cmp.Or(err, j.record(tx, entries, len(fresh)))
 	})
 	if j.Beside && !j.db.Postgres() {
-		time.Sleep(time.Since(began)) // the server can only poll for SQLite's lock, so it must often find it free
+		time.Sleep(time.Since(began) / 2) // the server can only poll for SQLite's lock, so it must often find it free
 	}
 	j.desk.AddLinks(j.caller, orders...)
 	return orders, err
